@@ -1,0 +1,38 @@
+PYTHON ?= python3
+TORCH := torch==2.13.0
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+
+.PHONY: quickstart test lint
+
+quickstart: outputs/quickstart/metrics.json | .venv/.user
+	$(BIN)/koreapas ask examples/libraries.csv "별빛도서관의 좌석 수는?" --model outputs/quickstart/model
+
+test: .venv/.dev
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+outputs/quickstart/metrics.json: | .venv/.user
+	$(BIN)/koreapas-train +exp=quickstart
+
+# On Linux, PyPI's torch is a CUDA build of several gigabytes. With no NVIDIA GPU, take the CPU build:
+# from a wheel that pip can find locally, or else from PyTorch's own index.
+.venv/.torch:
+	$(PYTHON) -m venv .venv
+	if [ "$$(uname)" != Linux ] || nvidia-smi -L >/dev/null 2>&1; then $(PIP) $(TORCH); \
+	else $(PIP) --no-deps --no-index $(TORCH) 2>/dev/null \
+		|| $(PIP) --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH); fi
+	touch $@
+
+.venv/.user: pyproject.toml | .venv/.torch
+	$(PIP) --editable ".[all]"
+	touch $@
+
+.venv/.dev: pyproject.toml | .venv/.torch
+	$(PIP) --editable ".[dev]"
+	touch $@ .venv/.user

@@ -1,0 +1,25 @@
+"""The one error that users are meant to see."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class KoreapasError(ValueError):
+    """A mistake that the user can mend. The message names the cause and the way out."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, short enough to quote in one of ours."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:200] if lines else type(error).__name__
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """End a command with one line on standard error, and no traceback, if the user can mend the cause."""
+    try:
+        yield
+    except (KoreapasError, OSError) as error:
+        print("error:", *str(error).split(), file=sys.stderr)
+        raise SystemExit(1) from None

@@ -1,0 +1,66 @@
+"""Atomic writes, and the version check of stored formats."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from koreapas.errors import KoreapasError, first_line
+
+
+def existing_file(path: str | Path) -> Path:
+    path = Path(path).expanduser()
+    if not path.is_file():
+        cause = "is a folder, not a file" if path.is_dir() else "does not exist"
+        raise KoreapasError(f"{path} {cause}; check the path")
+    return path
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path; the file or folder made there becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            shutil.rmtree(path)
+        scratch.replace(path)
+    finally:
+        remove(scratch)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def write_json(path: Path, content: Any) -> None:
+    write_text(path, json.dumps(content, ensure_ascii=False, indent=2) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    content = existing_file(path).read_bytes()
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise KoreapasError(f"{path} is not valid JSON: {first_line(error)}") from error
+
+
+def check_version(found: object, supported: int, what: str | Path) -> None:
+    if not isinstance(found, int):
+        raise KoreapasError(f"{what} has no format version, so KOreaPAS did not write it")
+    if found > supported:
+        raise KoreapasError(
+            f"{what} has format version {found}, and this release reads up to {supported}; upgrade koreapas"
+        )

@@ -1,0 +1,1 @@
+"""The Table, and one reader for each kind of file."""

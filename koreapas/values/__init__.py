@@ -1,0 +1,1 @@
+"""Text to numbers, dates and durations, and their order within a column."""

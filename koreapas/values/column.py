@@ -1,0 +1,102 @@
+"""The values of a column, read in the one way that suits most of its cells."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Literal
+
+import numpy as np
+
+from koreapas.values.dates import ORDERS, read_clock, read_date
+from koreapas.values.folding import fold
+from koreapas.values.quantities import read_quantity
+
+Kind = Literal["text", "number", "date", "clock"]
+
+MIN_PARSED_SHARE = 0.7  # TAPAS's rule
+SAMPLE_SIZE = 300  # cells that decide a long column's kind
+VALUE_LENGTH = 100  # characters; a value stands at the start of its cell
+MISSING = frozenset(
+    ["", "-", "--", ".", "...", "?", "x", "n/a", "na", "nan", "null", "none", "없음", "미상", "불명", "미정"]
+)
+
+_PLAIN_NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?", re.ASCII)
+_BARE_INTEGER = re.compile(r"\d{1,4}")
+_LIST_MARK = re.compile(r"\(\d\d?\)")
+
+
+@dataclass(frozen=True)
+class ColumnValues:
+    kind: Kind
+    values: np.ndarray  # (rows,) comparable within the column; NaN where a cell has no value
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Dense and ascending from 1, with 0 for no value."""
+        ranks = np.zeros(len(self.values), dtype=np.int64)
+        known = ~np.isnan(self.values)
+        ranks[known] = np.unique(self.values[known], return_inverse=True)[1] + 1
+        return ranks
+
+    @cached_property
+    def inverse_ranks(self) -> np.ndarray:
+        return np.where(self.ranks > 0, self.ranks.max(initial=0) + 1 - self.ranks, 0)
+
+
+def rank_column(cells: Sequence[str]) -> list[int]:
+    """Dense ascending ranks from 1; 0 for a cell with no value, and for every cell of a column of text."""
+    return read_column(["" if cell is None else str(cell) for cell in cells]).ranks.tolist()
+
+
+def read_column(cells: Sequence[str]) -> ColumnValues:
+    filled = [cell for cell in cells if cell]
+    spread = (fold(cell[:VALUE_LENGTH]) for cell in filled[:: len(filled) // SAMPLE_SIZE + 1])
+    sample = [text for text in spread if text not in MISSING]
+    kind, read = max(_readings(sample), key=lambda reading: _count_values(reading[1](sample)))
+    if not sample or _count_values(read(sample)) < MIN_PARSED_SHARE * len(sample):
+        return ColumnValues("text", np.full(len(cells), np.nan))
+    return ColumnValues(kind, read(cells))
+
+
+def _count_values(values: np.ndarray) -> int:
+    return int(np.count_nonzero(~np.isnan(values)))
+
+
+def _readings(sample: list[str]) -> list[tuple[Kind, Callable[[Sequence[str]], np.ndarray]]]:
+    """The ways to read a column. Of two that explain as many cells, the earlier wins: 2016.10 is a month."""
+    if all(_LIST_MARK.fullmatch(text) for text in sample):
+        return [("number", lambda cells: -_numbers(cells))]  # (1), (2), (3) count upwards
+    if all(_BARE_INTEGER.fullmatch(text) for text in sample):
+        return [("number", _numbers)]
+    orders = ORDERS if any("/" in text or text.count(".") + text.count("-") > 1 for text in sample) else ORDERS[:1]
+    return [*(("date", partial(_dates, order=order)) for order in orders), ("clock", _clocks), ("number", _numbers)]
+
+
+def _numbers(cells: Sequence[str]) -> np.ndarray:
+    known = {
+        cell: float(cell.replace(",", ""))
+        if _PLAIN_NUMBER.fullmatch(cell)
+        else read_quantity(fold(cell[:VALUE_LENGTH]))
+        for cell in set(cells)
+    }
+    return np.array([known[cell] for cell in cells], dtype=float)
+
+
+def _clocks(cells: Sequence[str]) -> np.ndarray:
+    known = {cell: read_clock(fold(cell[:VALUE_LENGTH])) for cell in set(cells)}
+    return np.array([known[cell] for cell in cells], dtype=float)
+
+
+def _dates(cells: Sequence[str], order: str) -> np.ndarray:
+    known = {cell: read_date(fold(cell[:VALUE_LENGTH]), order) for cell in set(cells)}
+    keys = np.full(len(cells), np.nan)
+    previous = None
+    for row, cell in enumerate(cells):
+        if (date := known[cell]) is None:
+            continue
+        if date.year is None and previous and previous.year is not None:
+            # Lists give the year once: after 2014년 12월 28일 comes 1월 4일.
+            date = date._replace(year=previous.year + (previous.month - date.month > 6))
+        keys[row], previous = date.key(), date
+    return keys

@@ -1,0 +1,41 @@
+import os
+
+# Before any library reads them: the tests download nothing, and share their cores with each other.
+os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+for name in [name for name in os.environ if name.startswith("WANDB_")]:
+    del os.environ[name]
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+from tests import support  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def backbone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backbone")
+    support.save_tiny_backbone(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def layout(backbone):
+    return support.start(backbone)[0].layout
+
+
+@pytest.fixture(scope="session")
+def fruit_data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("과일 자료")
+    return support.write_korwikitq(folder, support.fruit_records(160), support.fruit_records(21, seed=1))
+
+
+@pytest.fixture(scope="session")
+def fruit_run(backbone, fruit_data, tmp_path_factory):
+    """A finished run whose tiny model has learnt to look up fruit."""
+    output = tmp_path_factory.mktemp("run")
+    rates = ["optimizer.learning_rate=2e-3", "optimizer.channel_learning_rate=5e-3", "trainer.max_epochs=8"]
+    support.train_here(*support.overrides("finetune_cpu", backbone, fruit_data, output, *rates))
+    return output

@@ -1,0 +1,120 @@
+"""Tiny models, small data sets and ways to run the commands."""
+
+import json
+import os
+import random
+import string
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.tables.table import Table
+
+ROOT = Path(__file__).parent.parent
+NAMES = ["사과", "배", "감", "포도", "수박", "참외", "자두", "귤", "밤", "호두", "매실", "살구"]
+CITIES = Table(
+    ["도시", "인구", "승격일"],
+    [["서울", "9,400,000", "1946년 9월 28일"], ["부산", "3,300,000", "1963년 1월 1일"], ["세종", "", "2012년 7월 1일"]],
+    title="한국의 도시",
+)
+_SYLLABLES = "".join(NAMES) + "도시인구승격일서울부산세종년월한국의는가격은산지과일표등급얼마어디나주청송상중하원명"
+
+
+def shared_data(name):
+    path = Path(os.environ.get("KOREAPAS_DATA", ROOT.parent / "shared/data")) / name
+    if not path.exists():
+        pytest.skip(f"{path} is absent; set KOREAPAS_DATA to the folder of public data")
+    return path
+
+
+def save_tiny_backbone(folder, family="bert", syllables=_SYLLABLES, **options):
+    """A random transformers checkpoint with a vocabulary of single characters."""
+    import torch
+    import transformers
+
+    characters = sorted(set(syllables + string.ascii_letters + string.digits + string.punctuation))
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *(f"##{c}" for c in characters)]
+    if family == "tapas":
+        tokens.append("[EMPTY]")
+        options.setdefault("type_vocab_sizes", [3, 256, 256, 2, 256, 256, 10])
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4}
+    config = transformers.AutoConfig.for_model(family, vocab_size=len(tokens), **(sizes | options))
+    torch.manual_seed(0)
+    model = transformers.AutoModelForMaskedLM.from_config(config).eval()
+    model.save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(tokens) + "\n", encoding="utf-8")
+    tokenizer = {"tokenizer_class": "TapasTokenizer" if family == "tapas" else "BertTokenizer", "do_lower_case": False}
+    (folder / "tokenizer_config.json").write_text(json.dumps(tokenizer))
+    return model
+
+
+def start(folder, head=None, layers=None, **encoding):
+    from koreapas.checkpoints.backbone import BackboneSettings, read_backbone, start_network
+    from koreapas.checkpoints.folder import Origin
+    from koreapas.encoding.settings import EncodingSettings
+    from koreapas.nn.config import HeadConfig
+
+    settings = BackboneSettings(str(folder), layers=layers)
+    blueprint, network = start_network(
+        read_backbone(str(folder)), settings, EncodingSettings(**encoding), head or HeadConfig(), Origin()
+    )
+    return blueprint, network.eval()
+
+
+def encode(layout, question, table=CITIES):
+    return layout.encode(question, IndexedTable(table))
+
+
+def fruit_records(count, seed=0):
+    """Lookups in KorWikiTQ's format, each on a table of its own."""
+    rng = random.Random(seed)
+    records = []
+    for number in range(count):
+        names, prices = rng.sample(NAMES, 3), rng.sample(range(10, 99), 3)
+        rows = [[name, str(price), place] for name, price, place in zip(names, prices, ["나주", "청송", "부산"])]
+        row, column = rng.randrange(3), rng.choice([1, 2])
+        question = f"{names[row]} {'가격은 얼마' if column == 1 else '산지는 어디'}?"
+        qas = {"qid": f"{seed}{number}_{number % 5 + 1}", "question": question, "answer": rows[row][column]}
+        url = f"https://ko.wikipedia.org/wiki/과일_{seed}_{number}"
+        records.append({"T": "과일 표", "U": url, "QAS": qas, "TBL": [["과일", "가격", "산지"], *rows]})
+    return records
+
+
+def write_records(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"data": records}, ensure_ascii=False), encoding="utf-8")
+    return path
+
+
+def write_korwikitq(folder, train, dev):
+    write_records(folder / "KorWikiTQ_ko_train.json", train)
+    write_records(folder / "KorWikiTQ_ko_dev.json", dev)
+    return folder
+
+
+def overrides(experiment, backbone, data, output, *more):
+    return [f"+exp={experiment}", f"backbone.name={backbone}", f"data.root={data}", f"output_dir={output}", *more]
+
+
+def train_here(*arguments):
+    from experiments.configuration import load_config
+    from experiments.train import train
+
+    return train(load_config([*arguments, "trainer.enable_progress_bar=false"]))
+
+
+def run(*command, check=True, **options):
+    """A real process, from the environment that runs the tests."""
+    program = Path(sys.executable).parent / command[0]
+    result = subprocess.run([program, *map(str, command[1:])], capture_output=True, text=True, timeout=400, **options)
+    assert not check or result.returncode == 0, result.stderr[-3000:]
+    return result
+
+
+def assert_one_line_error(result, *words):
+    assert result.returncode != 0
+    assert len(result.stderr.strip().splitlines()) == 1, result.stderr
+    assert all(word in result.stderr for word in words), result.stderr
