@@ -1,0 +1,1 @@
+"""The Answer, and the way from a head's logits to it."""

@@ -1,0 +1,65 @@
+"""From logits to a ranking of cells (equation 10)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from koreapas.errors import KoreapasError
+
+WEIGHTS = {"cell": 2.0, "row": 1.0, "column": 1.0}
+GRANULARITIES = tuple(WEIGHTS)
+SUBSETS = [subset for size in (1, 2, 3) for subset in combinations(GRANULARITIES, size)]
+
+
+def parse_granularities(value: str | Iterable[str]) -> tuple[str, ...]:
+    """From "cell+row" or a list, in the order cell, row, column."""
+    names = set(value.split("+") if isinstance(value, str) else value)
+    if not names or not names <= set(GRANULARITIES):
+        raise KoreapasError(f"{value!r} is not a set of granularities; join cell, row or column with +")
+    return tuple(name for name in GRANULARITIES if name in names)
+
+
+@dataclass(frozen=True)
+class CellProbabilities:
+    """For each cell that was read: where it is, and the probability of itself, its row and its column."""
+
+    coordinates: np.ndarray  # (cells, 2) row and column in the table's body
+    cell: np.ndarray  # (cells,)
+    row: np.ndarray  # (cells,)
+    column: np.ndarray  # (cells,)
+
+    def scores(self, granularities: Iterable[str]) -> np.ndarray:
+        """The weighted sum of equation 10, scaled to lie between 0 and 1."""
+        weights = {name: WEIGHTS[name] for name in granularities}
+        return np.average([getattr(self, name) for name in weights], axis=0, weights=list(weights.values()))
+
+    def ranking(self, granularities: Iterable[str]) -> np.ndarray:
+        """Best first. A row or a column alone names no cell, so the cell's probability breaks ties."""
+        return np.lexsort((-self.cell, -self.scores(granularities)))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits.astype(np.float64) - logits.max())
+    return weights / weights.sum()
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -logits.astype(np.float64)))
+
+
+def dense_index(values: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct values."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def granularity_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabilities:
+    """Each cell is a Bernoulli variable; rows share one softmax, and so do columns, over all windows."""
+    coordinates = logits["coordinates"]
+    return CellProbabilities(
+        coordinates,
+        cell=sigmoid(logits["cells"]),
+        row=softmax(logits["rows"])[dense_index(coordinates[:, 0])],
+        column=softmax(logits["columns"])[dense_index(coordinates[:, 1])],
+    )

@@ -1,0 +1,71 @@
+"""Reading a transformers checkpoint, from a folder or from the Hugging Face hub."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+import transformers
+from huggingface_hub.utils import enable_progress_bars
+from tokenizers import Tokenizer
+from tokenizers.implementations import BertWordPieceTokenizer
+
+from koreapas.checkpoints.weight_maps import FAMILIES, encoder_config, encoder_weights
+from koreapas.checkpoints.weights import Weights
+from koreapas.encoding.vocabulary import SpecialTokens, Vocabulary
+from koreapas.errors import KoreapasError, first_line
+from koreapas.nn.config import EncoderConfig
+
+EMPTY_TOKEN = "[EMPTY]"
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # it reports every head that we do not ask for
+    transformers.logging.disable_progress_bar()
+    enable_progress_bars()  # a download is long work, but reading its weights is not
+    try:
+        yield
+    except KoreapasError:
+        raise
+    except Exception as error:  # the hub client, tokenizers and safetensors share no narrower class
+        if Path(name).is_dir():
+            raise KoreapasError(f"{name} is not a complete transformers checkpoint: {first_line(error)}") from error
+        raise KoreapasError(
+            f"{name} is not a folder here and could not be downloaded from huggingface.co; "
+            "check the name and the network, or copy the model in and give its folder"
+        ) from error
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+
+
+def read_encoder(name: str) -> tuple[EncoderConfig, Weights]:
+    with _reading(name):
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        if config.model_type not in FAMILIES:
+            raise KoreapasError(f"{name} is a {config.model_type} model; use one of {', '.join(FAMILIES)}")
+        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, weights_only=True)
+    return encoder_config(config), encoder_weights(config, model.state_dict())
+
+
+def read_vocabulary(name: str) -> Vocabulary:
+    """With [EMPTY] appended where it is missing, as in the authors' checkpoint."""
+    with _reading(name):
+        theirs = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        known = theirs.get_vocab()
+        if len(known) <= len(theirs.all_special_tokens):
+            raise KoreapasError(f"{name} has no tokenizer; save one into the folder")
+        if hasattr(theirs, "backend_tokenizer"):
+            tokenizer = Tokenizer.from_str(theirs.backend_tokenizer.to_str())
+        else:  # TAPAS has only a slow tokenizer, over a BERT vocabulary
+            lowercase = theirs.basic_tokenizer.do_lower_case
+            tokenizer = Tokenizer.from_str(BertWordPieceTokenizer(known, lowercase=lowercase).to_str())
+    if getattr(tokenizer.normalizer, "lowercase", False) is True and any("가" <= token <= "힣" for token in known):
+        # BERT's lower-casing also strips accents, which takes syllables apart and makes them unknown.
+        tokenizer.normalizer.strip_accents = False
+    tokenizer.add_special_tokens([EMPTY_TOKEN])
+    roles = (theirs.cls_token, theirs.sep_token, theirs.mask_token, EMPTY_TOKEN)
+    if None in roles:
+        raise KoreapasError(f"the tokenizer of {name} lacks a [CLS], [SEP] or [MASK] token; use a BERT-like one")
+    return Vocabulary(tokenizer, SpecialTokens(*(tokenizer.token_to_id(token) for token in roles)))

@@ -1,0 +1,69 @@
+"""transformers' names for our weights, for BERT, RoBERTa and XLM-R, ELECTRA and TAPAS."""
+
+from typing import Any
+
+import torch
+
+from koreapas.checkpoints.weights import Weights
+from koreapas.encoding.settings import TAPAS_CHANNELS
+from koreapas.nn.config import EncoderConfig
+
+FAMILIES = ("bert", "roberta", "xlm-roberta", "electra", "tapas")
+
+_EMBEDDINGS = {
+    "words": "embeddings.word_embeddings",
+    "positions": "embeddings.position_embeddings",
+    "norm": "embeddings.LayerNorm",
+    "projection": "embeddings_project",
+}
+_LAYER = {
+    "qkv": ["attention.self.query", "attention.self.key", "attention.self.value"],
+    "attention_output": ["attention.output.dense"],
+    "attention_norm": ["attention.output.LayerNorm"],
+    "expand": ["intermediate.dense"],
+    "contract": ["output.dense"],
+    "output_norm": ["output.LayerNorm"],
+}
+
+
+def _first_position(config: Any) -> int:
+    """RoBERTa's positions start after its padding index."""
+    return config.pad_token_id + 1 if "roberta" in config.model_type else 0
+
+
+def encoder_config(config: Any) -> EncoderConfig:
+    return EncoderConfig(
+        vocabulary_size=config.vocab_size,
+        hidden_size=config.hidden_size,
+        embedding_size=getattr(config, "embedding_size", config.hidden_size),
+        intermediate_size=config.intermediate_size,
+        layers=config.num_hidden_layers,
+        attention_heads=config.num_attention_heads,
+        max_positions=config.max_position_embeddings - _first_position(config),
+        activation=config.hidden_act,
+        norm_epsilon=config.layer_norm_eps,
+        dropout=config.hidden_dropout_prob,
+    )
+
+
+def encoder_weights(config: Any, theirs: Weights) -> Weights:
+    """From the state of a transformers base model. Channels that it lacks are left out."""
+    sources = {f"embeddings.{ours}": [name] for ours, name in _EMBEDDINGS.items()}
+    for layer in range(config.num_hidden_layers):
+        for ours, names in _LAYER.items():
+            sources[f"layers.{layer}.{ours}"] = [f"encoder.layer.{layer}.{name}" for name in names]
+    for index, channel in enumerate(TAPAS_CHANNELS):
+        sources[f"embeddings.channels.{channel}"] = [f"embeddings.token_type_embeddings_{index}"]
+    weights = {
+        f"encoder.{ours}.{part}": torch.cat([theirs[f"{name}.{part}"] for name in names])
+        for ours, names in sources.items()
+        for part in ("weight", "bias")
+        if f"{names[0]}.{part}" in theirs
+    }
+    positions = "encoder.embeddings.positions.weight"
+    weights[positions] = weights[positions][_first_position(config) :]
+    if (types := theirs.get("embeddings.token_type_embeddings.weight")) is not None:
+        # RoBERTa has one token type and BERT two; the last stands in for the segments that they lack.
+        segments = torch.arange(TAPAS_CHANNELS["segment"]).clamp(max=len(types) - 1)
+        weights["encoder.embeddings.channels.segment.weight"] = types[segments]
+    return weights

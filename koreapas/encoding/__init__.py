@@ -1,0 +1,1 @@
+"""Examples to tokens, channels and packed batches, in NumPy."""

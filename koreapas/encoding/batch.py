@@ -1,0 +1,111 @@
+"""Examples packed end to end, with no padding."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from koreapas.answers.scoring import dense_index
+from koreapas.encoding.encoded import Encoded
+
+Array = TypeVar("Array")
+Converted = TypeVar("Converted")
+
+
+@dataclass(frozen=True)
+class Batch(Generic[Array]):
+    """NumPy arrays until a back end converts them. Cells, rows and columns are numbered across the batch."""
+
+    examples: int
+    lengths: tuple[int, ...]  # of each sequence; an example may own several
+    offsets: Array  # (sequences + 1,)
+
+    token_ids: Array  # (tokens,)
+    positions: Array  # (tokens,)
+    channels: Array  # (tokens, channels)
+
+    cell_tokens: Array  # (cell tokens,) the tokens that stand in a body cell
+    cell_of_token: Array  # (cell tokens,)
+    coordinates: Array  # (cells, 2) row and column in the cell's own table
+    row_of_cell: Array  # (cells,)
+    column_of_cell: Array  # (cells,)
+    example_of_cell: Array  # (cells,)
+    example_of_row: Array  # (rows,)
+    example_of_column: Array  # (columns,)
+
+    answer_cells: Array  # (answers,)
+    masked_tokens: Array  # (masked,)
+    masked_ids: Array  # (masked,)
+
+    def convert(self, function: Callable[[Array], Converted]) -> "Batch[Converted]":
+        arrays: dict[str, Any] = {field.name: function(getattr(self, field.name)) for field in fields(self)[2:]}
+        return Batch(self.examples, self.lengths, **arrays)
+
+
+def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
+    rows = [dense_index(example.cells[:, 0]) for example in examples]
+    columns = [dense_index(example.cells[:, 1]) for example in examples]
+    in_cell = [np.flatnonzero(example.cell_of_token >= 0) for example in examples]
+    token_counts = [len(example.token_ids) for example in examples]
+    cell_counts = [len(example.cells) for example in examples]
+    row_counts, column_counts = [index.max() + 1 for index in rows], [index.max() + 1 for index in columns]
+    lengths = _join(example.lengths for example in examples)
+    numbers = np.arange(len(examples))
+    return Batch(
+        examples=len(examples),
+        lengths=tuple(lengths.tolist()),
+        offsets=np.concatenate([[0], lengths.cumsum()]).astype(np.int32),
+        token_ids=_join(example.token_ids for example in examples),
+        positions=_join(example.positions for example in examples),
+        channels=_join(example.channels for example in examples),
+        cell_tokens=_renumber(in_cell, token_counts),
+        cell_of_token=_renumber([example.cell_of_token[at] for example, at in zip(examples, in_cell)], cell_counts),
+        coordinates=_join(example.cells for example in examples),
+        row_of_cell=_renumber(rows, row_counts),
+        column_of_cell=_renumber(columns, column_counts),
+        example_of_cell=np.repeat(numbers, cell_counts),
+        example_of_row=np.repeat(numbers, row_counts),
+        example_of_column=np.repeat(numbers, column_counts),
+        answer_cells=_renumber([example.answer_cells for example in examples], cell_counts),
+        masked_tokens=_renumber([example.masked_tokens for example in examples], token_counts),
+        masked_ids=_join(example.masked_ids for example in examples),
+    )
+
+
+def _join(arrays: Iterable[np.ndarray]) -> np.ndarray:
+    return np.concatenate(list(arrays), dtype=np.int64)
+
+
+def _renumber(indices: Sequence[np.ndarray], counts: Sequence[int]) -> np.ndarray:
+    """Each example's indices, shifted past the items of the examples before it."""
+    return _join(index + start for index, start in zip(indices, np.cumsum([0, *counts])))
+
+
+def within_budget(examples: Iterable[Encoded], max_tokens: int) -> Iterator[list[Encoded]]:
+    """Consecutive groups of at most `max_tokens` tokens; a larger example goes alone."""
+    group: list[Encoded] = []
+    used = 0
+    for example in examples:
+        if group and used + len(example.token_ids) > max_tokens:
+            yield group
+            group, used = [], 0
+        group.append(example)
+        used += len(example.token_ids)
+    if group:
+        yield group
+
+
+def split_outputs(outputs: Mapping[str, np.ndarray], batch: Batch[np.ndarray]) -> list[dict[str, np.ndarray]]:
+    """A head's outputs and the cells' coordinates, by example. A name says what it has one value for."""
+    owners = {
+        "coordinates": batch.example_of_cell,
+        "cells": batch.example_of_cell,
+        "rows": batch.example_of_row,
+        "columns": batch.example_of_column,
+    }
+    parts = {
+        name: np.split(values, np.searchsorted(owners[name], np.arange(1, batch.examples)))
+        for name, values in {**outputs, "coordinates": batch.coordinates}.items()
+    }
+    return [{name: parts[name][index] for name in parts} for index in range(batch.examples)]

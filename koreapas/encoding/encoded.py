@@ -1,0 +1,52 @@
+"""One example as tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+
+def _nothing() -> np.ndarray:
+    return np.zeros(0, dtype=np.int32)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """The example's windows, end to end."""
+
+    token_ids: np.ndarray  # (tokens,)
+    positions: np.ndarray  # (tokens,)
+    channels: np.ndarray  # (tokens, channels)
+    lengths: np.ndarray  # (windows,)
+    cell_of_token: np.ndarray  # (tokens,) an index into `cells`, or -1 outside the body
+    cells: np.ndarray  # (cells, 2) row and column in the table's body
+
+    # Targets, where there are any.
+    answer_cells: np.ndarray = field(default_factory=_nothing)  # indices into `cells`
+    masked_tokens: np.ndarray = field(default_factory=_nothing)  # indices into `token_ids`
+    masked_ids: np.ndarray = field(default_factory=_nothing)  # what stood there
+
+    @property
+    def window_of_token(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def with_answer(self, row: int, column: int) -> "Encoded":
+        return replace(self, answer_cells=np.flatnonzero((self.cells == (row, column)).all(axis=1)))
+
+    def answer_windows(self) -> np.ndarray:
+        return np.unique(self.window_of_token[np.isin(self.cell_of_token, self.answer_cells)])
+
+    def keep_windows(self, windows: Sequence[int] | np.ndarray) -> "Encoded":
+        """Only those windows, with the cells numbered anew. Mask after this, not before."""
+        kept = np.isin(self.window_of_token, windows)
+        cell_of_token = self.cell_of_token[kept]
+        cells = np.unique(cell_of_token[cell_of_token >= 0])
+        return Encoded(
+            token_ids=self.token_ids[kept],
+            positions=self.positions[kept],
+            channels=self.channels[kept],
+            lengths=self.lengths[np.unique(windows)],
+            cell_of_token=np.where(cell_of_token >= 0, np.searchsorted(cells, cell_of_token), -1),
+            cells=self.cells[cells],
+            answer_cells=np.flatnonzero(np.isin(cells, self.answer_cells)),
+        )

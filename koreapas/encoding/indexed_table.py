@@ -1,0 +1,18 @@
+"""What is known of a table before any question, worked out on first use and kept."""
+
+from koreapas.errors import KoreapasError
+from koreapas.tables.table import Table
+from koreapas.values.column import ColumnValues, read_column
+
+
+class IndexedTable:
+    def __init__(self, table: Table) -> None:
+        if not table.rows or not table.header:
+            raise KoreapasError("the table has no rows under its header, so no cell can be the answer")
+        self.table = table
+        self._values: dict[int, ColumnValues] = {}
+
+    def values(self, column: int) -> ColumnValues:
+        if column not in self._values:
+            self._values[column] = read_column(self.table.column(column))
+        return self._values[column]

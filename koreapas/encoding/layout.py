@@ -1,0 +1,125 @@
+"""KOreaPAS's token layout: [CLS] question [SEP] table [SEP], with TAPAS's channels (equation 3)."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from koreapas.answers.scoring import dense_index
+from koreapas.encoding.encoded import Encoded
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.encoding.matching import cell_match_channels, measure_overlap, token_matches
+from koreapas.encoding.settings import MAX_INDEX, EncodingSettings
+from koreapas.encoding.vocabulary import Vocabulary
+from koreapas.encoding.windows import Window, index_within_runs, plan_windows
+from koreapas.text import tidy
+from koreapas.values.mentions import find_mentions, relations
+
+MAX_TITLE_TOKENS = 48
+
+
+class _Tokens(NamedTuple):
+    """Parallel arrays. `source` is the flat index of a token's cell, header included, or -1 for text."""
+
+    ids: np.ndarray
+    positions: np.ndarray
+    rows: np.ndarray
+    columns: np.ndarray
+    source: np.ndarray
+    is_candidate: np.ndarray
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    vocabulary: Vocabulary
+    settings: EncodingSettings
+
+    def encode(self, text: str, indexed: IndexedTable) -> Encoded:
+        table = indexed.table
+        rows, columns = np.arange(len(table.rows)), np.arange(len(table.header))
+        text, title = tidy(text), table.heading if self.settings.title else ""
+        grid = [[line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))]
+
+        lead, question_length = self._lead(text, title)
+        cell_ids = self.vocabulary.cell_ids(list(chain.from_iterable(grid)))
+        lengths = np.array([len(ids) for ids in cell_ids]).reshape(len(grid), len(columns))
+        flat_ids = np.fromiter(chain.from_iterable(cell_ids), dtype=np.int32)
+        first_token = (lengths.cumsum() - lengths.ravel()).reshape(lengths.shape)
+        windows = [
+            self._window_tokens(window, lead, flat_ids, first_token)
+            for window in plan_windows(lengths, budget=self.settings.max_tokens - len(lead) - 1)
+        ]
+        tokens = _Tokens(*map(np.concatenate, zip(*windows)))
+        window_lengths = np.array([len(window.ids) for window in windows])
+
+        in_table = tokens.source >= 0
+        by_cell = _value_channels(text, indexed, rows, columns)
+        by_token = {"segment": in_table, "column": tokens.columns, "row": tokens.rows}
+        if self.settings.match_channels:
+            edges = (rows == 0) + 2 * (rows == len(table.rows) - 1)
+            by_cell |= cell_match_channels(measure_overlap(text, grid[0], grid[1:], title), edges)
+            place = index_within_runs(window_lengths)
+            in_question = (place > 0) & (place <= question_length)
+            by_token["token_match"] = token_matches(
+                tokens.ids, in_question, in_table & (tokens.rows == 0), tokens.rows > 0
+            )
+        for name, values in by_cell.items():
+            by_token[name] = np.broadcast_to(values, lengths.shape).ravel()[tokens.source] * in_table
+        channels = np.zeros((len(tokens.ids), len(self.settings.channels)), dtype=np.uint8)
+        for index, name in enumerate(self.settings.channels):
+            channels[:, index] = by_token.get(name, 0)
+
+        return Encoded(
+            token_ids=tokens.ids.astype(np.int32),
+            positions=tokens.positions.astype(np.int16),
+            channels=channels,
+            lengths=window_lengths,
+            cell_of_token=np.where(tokens.is_candidate, tokens.source - len(columns), -1).astype(np.int32),
+            cells=np.stack([np.repeat(rows, len(columns)), np.tile(columns, len(rows))], axis=1).astype(np.int32),
+        )
+
+    def _lead(self, text: str, title: str) -> tuple[np.ndarray, int]:
+        """[CLS] question [SEP], then title [SEP] as far as there is room; and the question's length."""
+        special = self.vocabulary.special
+        room = min(self.settings.max_text_tokens, self.settings.max_tokens // 2)
+        question = self.vocabulary.split(text).ids[:room]
+        title_ids = self.vocabulary.split(title).ids[: max(0, min(MAX_TITLE_TOKENS, room - len(question) - 1))]
+        ending = [*title_ids, special.sep] if title_ids else []
+        return np.array([special.cls, *question, special.sep, *ending]), len(question)
+
+    def _window_tokens(
+        self, window: Window, lead: np.ndarray, flat_ids: np.ndarray, first_token: np.ndarray
+    ) -> _Tokens:
+        lengths = window.lengths.ravel()
+        line, place = np.divmod(np.repeat(np.arange(len(lengths)), lengths), len(window.columns))
+        row, column = window.rows[line], window.columns[place]
+        within_cell = index_within_runs(lengths)
+
+        def framed(table_part: np.ndarray, outside: int = 0) -> np.ndarray:
+            return np.concatenate([np.full(len(lead), outside), table_part, [outside]])
+
+        table_ids = flat_ids[first_token[row, column] + window.starts[line, place] + within_cell]
+        ids = np.concatenate([lead, table_ids, [self.vocabulary.special.sep]])
+        positions = np.arange(len(ids))
+        if self.settings.reset_positions:
+            positions[len(lead) : -1] = within_cell
+        return _Tokens(
+            ids=ids,
+            positions=positions,
+            rows=framed(dense_index(window.rows)[line]),
+            columns=framed(place + 1),
+            source=framed(row * first_token.shape[1] + column, outside=-1),
+            is_candidate=framed((row > 0) & (place >= window.repeats_key)),
+        )
+
+
+def _value_channels(text: str, indexed: IndexedTable, rows: np.ndarray, columns: np.ndarray) -> dict[str, np.ndarray]:
+    """(1 + rows, columns) each. Ranks are those of the whole table, whatever part of it is read."""
+    mentions = find_mentions(text)
+    channels = np.zeros((3, 1 + len(rows), len(columns)), dtype=np.int64)
+    for place, column in enumerate(columns):
+        values = indexed.values(column)
+        if values.kind != "text":
+            channels[:, 1:, place] = (values.ranks[rows], values.inverse_ranks[rows], relations(mentions, values, rows))
+    return dict(zip(("rank", "inverse_rank", "relation"), np.minimum(channels, MAX_INDEX)))

@@ -1,0 +1,44 @@
+"""How text and table become tokens. A model keeps the settings that it was trained with."""
+
+from dataclasses import dataclass
+
+from koreapas.errors import KoreapasError
+
+# Each channel's name and number of values. TAPAS's come first, in its order.
+TAPAS_CHANNELS = {
+    "segment": 3,
+    "column": 256,
+    "row": 256,
+    "previous_answer": 2,
+    "rank": 256,
+    "inverse_rank": 256,
+    "relation": 10,
+}
+MATCH_CHANNELS = {
+    "token_match": 4,
+    "cell_match": 7,
+    "header_match": 7,
+    "header_place": 5,
+    "column_match": 7,
+    "row_match": 7,
+    "row_place": 6,
+    "row_edge": 4,
+}
+MAX_INDEX = 255  # the largest row, column or rank that a channel can hold
+
+
+@dataclass(frozen=True)
+class EncodingSettings:
+    max_tokens: int = 512  # of one window
+    max_text_tokens: int = 128  # of the question and title together
+    title: bool = False
+    match_channels: bool = False
+    reset_positions: bool = True  # positions restart in each cell, as in TAPAS
+
+    def __post_init__(self) -> None:
+        if self.max_tokens < 32 or self.max_text_tokens < 1:
+            raise KoreapasError("encoding.max_tokens must be at least 32, and max_text_tokens at least 1")
+
+    @property
+    def channels(self) -> dict[str, int]:
+        return TAPAS_CHANNELS | (MATCH_CHANNELS if self.match_channels else {})

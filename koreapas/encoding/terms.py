@@ -1,0 +1,48 @@
+"""The units in which a question and a cell are compared.
+
+Korean attaches particles and spaces words freely, so Hangul is compared by pairs of syllables, across spaces.
+A number or a Latin word is one term: 2013 is not half of 2014.
+"""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from koreapas.values.folding import fold
+
+_THOUSANDS_MARK = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_UNIT = re.compile(r"0*(\d+)|([a-z]+|[^\W_]|[○×●◎△▲☆★])")
+_BREAK = re.compile(r"[()\[\],/|;]")
+
+
+def units(text: str) -> list[str]:
+    """Numbers, Latin words and single characters of other scripts, in order."""
+    return [number or word for number, word in _UNIT.findall(_THOUSANDS_MARK.sub("", fold(text)))]
+
+
+def _pairs(sequence: list[str]) -> list[str]:
+    return [f"{first} {second}" for first, second in pairwise(sequence)]
+
+
+@lru_cache(maxsize=65536)
+def cell_terms(text: str) -> frozenset[str]:
+    terms: set[str] = set()
+    for part in _BREAK.split(_THOUSANDS_MARK.sub("", text)):
+        sequence = units(part)
+        terms.update(_pairs(sequence))
+        # A syllable alone means little, unless it is all that the cell says.
+        terms.update(unit for unit in sequence if unit.isascii() or len(sequence) == 1)
+    return frozenset(terms)
+
+
+def question_terms(text: str) -> dict[str, int]:
+    """Every term that a cell could share with the question, and the last place where it stands."""
+    sequence = units(text)
+    return {term: place for terms in (sequence, _pairs(sequence)) for place, term in enumerate(terms)}
+
+
+def strength(term: str) -> float:
+    """How much a shared term says, before its rarity is known."""
+    if len(term) > 1:
+        return 2.0 if term.isascii() and " " not in term else 1.0
+    return 1.0 if term.isdigit() else 0.4

@@ -1,0 +1,51 @@
+"""Multi-granularity fine-tuning: cells, rows and columns from one logit a token (equations 4 to 9)."""
+
+import math
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from koreapas.encoding.batch import Batch
+from koreapas.nn.head import Head, TokenScorer, indicator
+from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_mean, segment_sum
+
+_LOG_ZERO = -1e30  # finite, so that a softmax of one item has gradients and no NaN
+
+
+class GranularityHead(Head):
+    def __init__(self, hidden_size: int, losses: tuple[str, ...]) -> None:
+        super().__init__()
+        self.scorer = TokenScorer(hidden_size, 1)
+        self.losses = losses
+
+    def forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
+        """A cell is the mean of its tokens; a row or a column is the sum of its cells."""
+        tokens = self.scorer(hidden)[batch.cell_tokens]
+        cells = segment_mean(tokens, batch.cell_of_token, len(batch.example_of_cell))
+        return {
+            "cells": cells,
+            "rows": segment_sum(cells, batch.row_of_cell, len(batch.example_of_row)),
+            "columns": segment_sum(cells, batch.column_of_cell, len(batch.example_of_column)),
+        }
+
+    def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
+        answers, count = batch.answer_cells, batch.examples
+        cells, rows, columns = outputs["cells"], outputs["rows"], outputs["columns"]
+        by_cell = binary_cross_entropy_with_logits(cells, indicator(answers, cells), reduction="none")
+        terms = {
+            "cell": segment_mean(by_cell, batch.example_of_cell, count),
+            "row": _choice_loss(rows, batch.row_of_cell[answers], batch.example_of_row, count),
+            "column": _choice_loss(columns, batch.column_of_cell[answers], batch.example_of_column, count),
+        }
+        return torch.stack([terms[name] for name in self.losses]).sum()
+
+
+def _choice_loss(logits: Tensor, answers: Tensor, example: Tensor, count: int) -> Tensor:
+    """Equations 7 and 8: the mean binary cross-entropy of each softmax probability with its indicator."""
+    log_p = segment_log_softmax(logits, example, count)
+    # For the leader 1 - p may round to 0, so it is summed from the others.
+    leads = log_p > math.log(0.6)
+    others = log_p.masked_fill(leads, _LOG_ZERO)
+    log_not_p = torch.where(leads, segment_logsumexp(others, example, count)[example], torch.log1p(-others.exp()))
+    return segment_mean(-torch.where(indicator(answers, logits) > 0, log_p, log_not_p), example, count)
