@@ -1,0 +1,18 @@
+"""What the benchmarks share."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+DATA = Path(os.environ.get("KOREAPAS_DATA", "../shared/data"))
+
+
+def measure(*command: object) -> tuple[float, float]:
+    """A command's seconds and peak memory in GiB (Linux)."""
+    started = time.perf_counter()
+    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return time.perf_counter() - started, usage.ru_maxrss / 2**20

@@ -1,0 +1,46 @@
+"""What every data module is given, and must offer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from lightning import LightningDataModule, Trainer
+from torch.utils.data import DataLoader
+
+from datamodules.loading import LoaderSettings, Share
+from koreapas.encoding.layout import TableLayout
+
+
+@dataclass(frozen=True)
+class RunContext:
+    layout: TableLayout
+    loader: LoaderSettings
+    seed: int
+    scratch: Path  # shared by all ranks, and removed when the run finishes
+
+
+class RunDataModule(LightningDataModule):
+    """Reads its data when it is made, so that a mistake is reported before any device starts."""
+
+    trainer: Trainer
+
+    def __init__(self, context: RunContext) -> None:
+        super().__init__()
+        self.context = context
+        self.prepare_data_per_node = False
+
+    def statistics(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def evaluation_loader(self, split: str) -> DataLoader:
+        raise NotImplementedError
+
+    def transfer_batch_to_device(self, batch: Share, device: torch.device, dataloader_idx: int) -> Share:
+        return batch  # its pieces move one at a time
+
+    def val_dataloader(self) -> DataLoader:
+        return self.evaluation_loader("validation")
+
+    def test_dataloader(self) -> DataLoader:
+        return self.evaluation_loader("test")

@@ -1,0 +1,21 @@
+"""KorWikiTQ: validation is cut from the train file, and the official dev file is the test set."""
+
+from pathlib import Path
+from typing import Any
+
+from datamodules.base import RunContext
+from datamodules.questions import QuestionsDataModule
+from koreapas.datasets.korwikitq import DEV_FILE, TRAIN_FILE, read_korwikitq
+from koreapas.errors import KoreapasError
+
+
+class KorWikiTQDataModule(QuestionsDataModule):
+    def __init__(self, context: RunContext, root: str, **options: Any) -> None:
+        folder = Path(root).expanduser()
+        for name in (TRAIN_FILE, DEV_FILE):
+            if not (folder / name).is_file():
+                raise KoreapasError(
+                    f"{folder / name} does not exist; set data.root to the folder with the two files "
+                    "from github.com/LG-NLP/KorWikiTableQuestions"
+                )
+        super().__init__(context, read_korwikitq(folder / TRAIN_FILE), read_korwikitq(folder / DEV_FILE), **options)

@@ -1,0 +1,116 @@
+"""The data module for any set of questions whose answers are cells."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from torch.utils.data import DataLoader
+from tqdm import tqdm
+
+from datamodules.base import RunContext, RunDataModule
+from datamodules.loading import TrainingSampler, evaluation_requests, share_loader
+from datamodules.store import Store, write_store
+from koreapas.datasets.example import Example
+from koreapas.encoding.encoded import Encoded
+from koreapas.encoding.examples import encode_examples
+from koreapas.encoding.labels import find_label
+from koreapas.errors import KoreapasError
+from koreapas.evaluation.predictions import count_cases, table_json
+
+# What must stay on one side of the cut between training and validation.
+GROUPS: dict[str, Callable[[Example], Hashable]] = {
+    "question": id,
+    "table": lambda example: hash(table_json(example.table)),
+}
+
+
+def split_validation(examples: list[Example], share: float, by: str, seed: int) -> tuple[list[Example], list[Example]]:
+    if by not in GROUPS or not 0 < share < 1:
+        raise KoreapasError(f"data.split_by must be one of {', '.join(GROUPS)}, and data.validation between 0 and 1")
+    numbers: dict[Hashable, int] = {}
+    group_of = np.array([numbers.setdefault(GROUPS[by](example), len(numbers)) for example in examples])
+    if len(numbers) < 2:
+        raise KoreapasError(f"the training data has one {by} only, so none can be held out for validation")
+    count = min(max(1, round(share * len(numbers))), len(numbers) - 1)
+    held_out = np.isin(group_of, np.random.default_rng(seed).permutation(len(numbers))[:count])
+    return [examples[i] for i in np.flatnonzero(~held_out)], [examples[i] for i in np.flatnonzero(held_out)]
+
+
+@dataclass
+class StoredExamples:
+    store: Store
+    seed: int
+    extra_windows: int | None = None  # None reads every window
+
+    def __call__(self, index: int, epoch: int) -> Encoded:
+        encoded = self.store[index]
+        if self.extra_windows is None or len(encoded.lengths) == 1:
+            return encoded
+        answer = encoded.answer_windows()[:1]
+        others = np.setdiff1d(np.arange(len(encoded.lengths)), answer)
+        drawn = np.random.default_rng([self.seed, epoch, index]).permutation(others)[: self.extra_windows]
+        return encoded.keep_windows(np.concatenate([answer, drawn]))
+
+
+class QuestionsDataModule(RunDataModule):
+    def __init__(
+        self,
+        context: RunContext,
+        train: list[Example],
+        test: list[Example],
+        validation: float = 0.1,
+        split_by: str = "question",
+        extra_windows: int = 0,
+    ) -> None:
+        super().__init__(context)
+        self.extra_windows = extra_windows
+        train, held_out = split_validation(train, validation, split_by, context.seed)
+        self.splits = {"train": train, "validation": held_out, "test": test}
+        self.labels = {split: [find_label(example) for example in examples] for split, examples in self.splits.items()}
+        self.trainable = np.flatnonzero([label.cell is not None for label in self.labels["train"]])
+        if not len(self.trainable):
+            raise KoreapasError("no training answer equals a cell of its table, so there is nothing to learn from")
+        self._encoded = False
+
+    def statistics(self) -> dict[str, Any]:
+        return {
+            split: {
+                "questions": len(examples),
+                "tables": len(self.table_hashes(split)),
+                "answer_in": count_cases(Counter(label.case for label in self.labels[split])),
+            }
+            for split, examples in self.splits.items()
+        }
+
+    def table_hashes(self, split: str) -> set[int]:
+        tables = {id(example.table): example.table for example in self.splits[split]}
+        return {hash(table_json(table)) for table in tables.values()}
+
+    def prepare_data(self) -> None:
+        """Lightning calls this on one rank, before each stage."""
+        if not self._encoded:
+            for split, examples in self.splits.items():
+                write_store(self.context.scratch / split, len(examples), self._encode(split, examples))
+        self._encoded = True
+
+    def _encode(self, split: str, examples: Sequence[Example]) -> Iterator[tuple[int, Encoded]]:
+        encodings = encode_examples(self.context.layout, examples)
+        for index, encoded in tqdm(encodings, desc=f"Encoding {split}", total=len(examples), delay=1):
+            cell = self.labels[split][index].cell
+            yield index, encoded.with_answer(*cell) if cell and split == "train" else encoded
+
+    def train_dataloader(self) -> DataLoader:
+        seed, loader = self.context.seed, self.context.loader
+
+        def order(epoch: int) -> np.ndarray:
+            return np.random.default_rng([seed, epoch]).permutation(self.trainable)
+
+        fetch = StoredExamples(Store(self.context.scratch / "train"), seed, self.extra_windows)
+        return share_loader(fetch, TrainingSampler(order, len(self.trainable), loader.batch_size, self.trainer), loader)
+
+    def evaluation_loader(self, split: str) -> DataLoader:
+        store, loader = Store(self.context.scratch / split), self.context.loader
+        requests = evaluation_requests(range(len(store)), loader.batch_size, self.trainer)
+        return share_loader(StoredExamples(store, self.context.seed), requests, loader)

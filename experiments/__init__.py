@@ -1,0 +1,1 @@
+"""Configured training runs."""

@@ -1,0 +1,1 @@
+"""Hydra finds configs in a wheel only if their folder is a package."""

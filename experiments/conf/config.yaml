@@ -1,0 +1,42 @@
+# The defaults are the paper's method. An experiment in exp/ is a small overlay on them.
+defaults:
+  - _self_
+  - data: korwikitq
+  - trainer: cpu
+
+name: ???
+seed: 0
+output_dir: outputs/${name}
+overwrite: false        # true starts again in a folder that holds a run
+checkpoint_every: 100   # steps between the checkpoints that a run resumes from
+
+backbone:
+  name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id
+  layers: null          # keep only the first so many
+  freeze_word_embeddings: false
+  dropout: null         # null keeps the backbone's own
+
+encoding:
+  max_tokens: 512       # of one window
+  max_text_tokens: 128  # of the question and title together
+  title: false
+  match_channels: false
+  reset_positions: true # positions restart in each cell
+
+head:
+  kind: granularity
+  losses: cell+row+column
+  scores: cell+row+column
+  decline_below: 0.0
+
+loader:
+  batch_size: 64          # global: over all devices and accumulated passes
+  max_batch_tokens: 8192  # in one forward pass on one device; lower it if memory runs out
+  workers: 0
+
+optimizer:
+  learning_rate: 1e-5
+  channel_learning_rate: null
+  weight_decay: 0.01
+  warmup: 0.1
+  max_gradient_norm: 1.0

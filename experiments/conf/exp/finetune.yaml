@@ -1,0 +1,10 @@
+# @package _global_
+# The paper's fine-tuning run on KorWikiTQ.
+defaults:
+  - override /trainer: 4xa6000
+
+name: finetune
+backbone:
+  name: outputs/pretrain/model
+trainer:
+  max_epochs: 20

@@ -1,0 +1,9 @@
+# @package _global_
+# A first model in a few minutes, from the embedded tables alone.
+defaults:
+  - /recipe: small
+  - override /data: quickstart
+
+name: quickstart
+trainer:
+  max_epochs: 1

@@ -1,0 +1,6 @@
+defaults:
+  - cpu
+
+accelerator: cuda
+devices: 4
+strategy: ddp

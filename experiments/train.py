@@ -1,0 +1,115 @@
+"""One run: build the model and the data, fit, test the best checkpoint, and write the results."""
+
+import time
+import warnings
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hydra.utils import get_class
+from lightning import Trainer, seed_everything
+from lightning.pytorch.utilities import disable_possible_user_warnings, rank_zero_info
+from omegaconf import DictConfig, OmegaConf
+
+from datamodules.base import RunContext, RunDataModule
+from datamodules.loading import LoaderSettings
+from experiments.run_folder import RunFolder
+from experiments.trainer import build_trainer
+from koreapas.checkpoints.backbone import Backbone, BackboneSettings, read_backbone, start_network
+from koreapas.checkpoints.folder import Origin
+from koreapas.checkpoints.weights import read_model, save_model
+from koreapas.encoding.settings import EncodingSettings
+from koreapas.errors import KoreapasError, first_line
+from koreapas.evaluation.predictions import write_predictions
+from koreapas.files import remove, write_json
+from koreapas.nn.config import HeadConfig
+from lightning_modules.base import NetworkModule, OptimizerSettings
+from lightning_modules.finetuning import FinetuningModule
+
+Settings = TypeVar("Settings")
+
+
+def train(config: DictConfig) -> dict[str, Any]:
+    """Run the experiment, or resume it, and return what it writes to metrics.json."""
+    started = time.monotonic()
+    _quieten()
+    folder = RunFolder(Path(config.output_dir).expanduser())
+    resume_from = folder.resume_from(config)
+    seed_everything(config.seed, verbose=False)
+    module = _build_module(config)
+    data = _build_data(config, module, folder)
+    trainer = build_trainer(config, folder, module)
+    if trainer.is_global_zero:
+        folder.begin(config, resuming=resume_from is not None)
+        rank_zero_info(f"Resuming from {resume_from}" if resume_from else f"Writing to {folder.path}")
+
+    trainer.fit(module, datamodule=data, ckpt_path=resume_from, weights_only=True)
+    trainer.strategy.barrier()
+    if (best := folder.checkpoints / "best.ckpt").exists():
+        module.network.load_state_dict(read_model(best)[1])
+    steps = trainer.global_step
+    trainer.validate(module, datamodule=data, verbose=False)
+    trainer.test(module, datamodule=data, verbose=False)
+
+    metrics = module.metrics.get("test", {}) | {
+        "validation": module.metrics.get("validation"),
+        "data": data.statistics(),
+        "origin": vars(module.blueprint.origin),
+        "run": _describe(trainer, steps, time.monotonic() - started),
+    }
+    if trainer.is_global_zero:
+        save_model(folder.model, module.blueprint, module.network)
+        if isinstance(module, FinetuningModule) and "test" in module.metrics:
+            write_predictions(module.predictions, folder.predictions)
+        write_json(folder.metrics, metrics)
+        remove(folder.scratch)
+    trainer.strategy.barrier()
+    return metrics
+
+
+def _quieten() -> None:
+    disable_possible_user_warnings()
+    for message in (".*LeafSpec", ".*not resumable", "Checkpoint directory .* exists"):
+        warnings.filterwarnings("ignore", message)
+
+
+def _section(kind: type[Settings], config: DictConfig, name: str) -> Settings:
+    values: Any = OmegaConf.to_container(config[name])
+    try:
+        return kind(**values)
+    except TypeError as error:
+        raise KoreapasError(f"a setting under {name} has the wrong name or type: {first_line(error)}") from error
+
+
+def _build_module(config: DictConfig) -> NetworkModule:
+    settings = _section(BackboneSettings, config, "backbone")
+    encoding, head = _section(EncodingSettings, config, "encoding"), _section(HeadConfig, config, "head")
+    optimizer = _section(OptimizerSettings, config, "optimizer")
+    if settings.name.startswith("outputs/") and not Path(settings.name).exists():
+        raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
+    backbone = read_backbone(settings.name)
+    blueprint, network = start_network(backbone, settings, encoding, head, _origin(config, backbone))
+    return FinetuningModule(blueprint, network, optimizer, config.seed)
+
+
+def _origin(config: DictConfig, backbone: Backbone) -> Origin:
+    before = backbone.origin or Origin()
+    paper_start = config.name == "finetune" and before.experiment == "pretrain" and before.paper_start
+    return Origin(config.name, config.backbone.name, before.table_pretraining, paper_start)
+
+
+def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) -> RunDataModule:
+    context = RunContext(
+        module.blueprint.layout, _section(LoaderSettings, config, "loader"), config.seed, folder.scratch
+    )
+    options = {str(name): value for name, value in config.data.items() if name not in ("_target_", "name")}
+    return get_class(config.data._target_)(context, **options)
+
+
+def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:
+    return {
+        "steps": steps,
+        "seconds": round(seconds),
+        "devices": trainer.world_size,
+        "accelerator": trainer.strategy.root_device.type,
+        "precision": trainer.precision,
+    }

@@ -1,0 +1,42 @@
+"""koreapas evaluate."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, print_json
+from koreapas.errors import KoreapasError
+
+
+class Format(StrEnum):
+    KORWIKITQ = "korwikitq"
+
+
+def evaluate(
+    data: Annotated[Path, typer.Argument(help="The file of questions and answers.")],
+    model: ModelOption,
+    data_format: Annotated[Format, typer.Option("--format")] = Format.KORWIKITQ,
+    predictions: Annotated[Path | None, typer.Option(help="Write each prediction to this Parquet file.")] = None,
+    device: DeviceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a model on a data set. Every question counts."""
+    from koreapas.datasets.korwikitq import read_korwikitq
+    from koreapas.evaluation.predictions import summarise, write_predictions
+    from koreapas.inference.loading import load
+
+    if predictions and (predictions.is_dir() or predictions.resolve() == data.resolve()):
+        raise KoreapasError(f"--predictions {predictions} is a folder or the data itself; name a Parquet file")
+    examples = read_korwikitq(data)
+    predicted = load(model, device=device).predict(examples)
+    if predictions:
+        write_predictions(predicted, predictions)
+    summary = summarise(predicted)
+    if as_json:
+        print_json(summary)
+        return
+    print(f"{'':8}{'count':>8}{'EM':>8}{'F1':>8}")
+    for name, part in {"all": summary, **{f"level {k}": v for k, v in summary["by_level"].items()}}.items():
+        print(f"{name:8}{part['count']:8,}{part['em']:8.2f}{part['f1']:8.2f}")

@@ -1,0 +1,30 @@
+"""The koreapas command and its subcommands."""
+
+import io
+import os
+import sys
+
+import typer
+
+from koreapas.cli import ask, evaluate
+from koreapas.errors import KoreapasError, one_line_errors
+
+app = typer.Typer(
+    help="Answer questions about Korean tables.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(ask.ask)
+app.command()(evaluate.evaluate)
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in cp949, which lacks many characters
+    with one_line_errors():
+        try:
+            sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+        except typer.TyperException as error:
+            raise KoreapasError(f"{error.format_message()} See --help.") from error

@@ -1,0 +1,14 @@
+"""What several commands share."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+ModelOption = Annotated[str, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+DeviceOption = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1 ... By default a GPU if there is one.")]
+
+
+def print_json(content: Any) -> None:
+    print(json.dumps(content, ensure_ascii=False))

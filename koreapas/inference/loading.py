@@ -1,0 +1,57 @@
+"""koreapas.load."""
+
+import re
+from pathlib import Path
+
+from koreapas.checkpoints.folder import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, is_model_folder
+from koreapas.errors import KoreapasError, first_line
+from koreapas.inference.model import Model
+
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_WAY_OUT = "give a run's model folder, such as the outputs/quickstart/model that `make quickstart` writes"
+
+
+def load(source: str | Path, *, device: str | None = None) -> Model:
+    """A model folder, a run's folder, a Lightning .ckpt or a hub id; on the GPU if there is one."""
+    path = locate_model(source)
+
+    import torch
+
+    from koreapas.checkpoints.weights import read_model, restore_network
+
+    blueprint, weights = read_model(path)
+    network = restore_network(blueprint, weights)
+    try:
+        network.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    except (RuntimeError, AssertionError) as error:
+        raise KoreapasError(f"the device {device!r} cannot be used ({first_line(error)}); try cpu") from error
+    return Model(blueprint, network.predict)
+
+
+def locate_model(source: str | Path) -> Path:
+    path = Path(source).expanduser()
+    if not path.exists():
+        # A mistyped local path must not become a request to the hub.
+        looks_local = isinstance(source, Path) or path.parent.exists() or path.parts[0] == "outputs"
+        if looks_local or path.suffix == ".ckpt" or not _HUB_ID.fullmatch(str(source)):
+            raise KoreapasError(f"{source} does not exist; {_WAY_OUT}")
+        path = _download(str(source))
+    for candidate in (path, path / "model"):
+        if path.is_file() or is_model_folder(candidate):
+            return candidate
+    raise KoreapasError(f"{source} is not a KOreaPAS model with a trained answer head; {_WAY_OUT}")
+
+
+def _download(hub_id: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        folder = Path(hf_hub_download(hub_id, CONFIG_FILE)).parent
+        if is_model_folder(folder):
+            for name in (TOKENIZER_FILE, WEIGHTS_FILE):
+                hf_hub_download(hub_id, name, revision=folder.name)
+    except Exception as error:  # the hub's and its HTTP client's errors share no narrower class
+        raise KoreapasError(
+            f"{hub_id} is not a path here and could not be downloaded from huggingface.co; {_WAY_OUT}"
+        ) from error
+    return folder

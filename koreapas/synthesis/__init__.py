@@ -1,0 +1,1 @@
+"""Questions with known answers, generated from tables."""

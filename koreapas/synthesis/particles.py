@@ -1,0 +1,18 @@
+"""Korean particles, whose form depends on how the word before them ends."""
+
+import re
+
+# After a final consonant, and after a vowel.
+PARTICLES = {"은": ("은", "는"), "이": ("이", "가"), "을": ("을", "를"), "과": ("과", "와"), "으로": ("으로", "로")}
+_RIEUL = 8
+# The final consonant of a digit's or a letter's Korean name; 1 stands for any but ㄹ.
+_FINALS = dict.fromkeys("036mn", 1) | dict.fromkeys("178lr", _RIEUL)
+_UNSPOKEN = re.compile(r"\([^()]*\)|[\W_]")
+
+
+def with_particle(word: str, particle: str) -> str:
+    """`particle` is given in its form after a consonant: with_particle("나무", "은") is "나무는"."""
+    last = _UNSPOKEN.sub("", word)[-1:].lower()
+    final = (ord(last) - ord("가")) % 28 if "가" <= last <= "힣" else _FINALS.get(last, 0)
+    after_consonant, after_vowel = PARTICLES[particle]
+    return word + (after_vowel if not final or (particle == "으로" and final == _RIEUL) else after_consonant)

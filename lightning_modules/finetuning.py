@@ -1,0 +1,52 @@
+"""Fine-tuning on questions whose answers are cells."""
+
+import polars as pl
+import torch
+
+from datamodules.loading import Share
+from datamodules.questions import QuestionsDataModule
+from koreapas.answers.answer import Choice
+from koreapas.encoding.batch import split_outputs
+from koreapas.evaluation.predictions import prediction_frame, summarise
+from koreapas.inference.decoding import Decoded
+from lightning_modules.base import NetworkModule
+
+
+class FinetuningModule(NetworkModule):
+    monitor, monitor_mode = "validation/em", "max"
+    predictions: pl.DataFrame  # of the latest evaluation
+    _choices: dict[int, Choice]
+
+    @property
+    def data(self) -> QuestionsDataModule:
+        return self.trainer.datamodule  # type: ignore[attr-defined]
+
+    def on_validation_epoch_start(self) -> None:
+        self._choices = {}
+
+    on_test_epoch_start = on_validation_epoch_start
+
+    def validation_step(self, share: Share) -> None:
+        self._choose(share, "validation")
+
+    def test_step(self, share: Share) -> None:
+        # In fp32, as a loaded model answers, so that the reported score is the one that users get.
+        with torch.autocast(self.device.type, enabled=False):
+            self._choose(share, "test")
+
+    def on_validation_epoch_end(self) -> None:
+        self._score("validation")
+
+    def on_test_epoch_end(self) -> None:
+        self._score("test")
+
+    def _choose(self, share: Share, split: str) -> None:
+        outputs = [output for batch in share.batches for output in split_outputs(self.network.predict(batch), batch)]
+        for index, output in zip(share.indices, outputs, strict=True):
+            decoded = Decoded(self.blueprint, output, self.data.splits[split][index].table)
+            (self._choices[index],) = decoded.choices(self.blueprint.head.scores)
+
+    def _score(self, split: str) -> None:
+        choices = self.gather(self._choices)
+        self.predictions = prediction_frame([self.data.splits[split][index] for index in choices], [*choices.values()])
+        self.report(split, summarise(self.predictions))
