@@ -12,6 +12,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from datamodules.base import RunContext, RunDataModule
 from datamodules.loading import LoaderSettings
+from datamodules.questions import QuestionsDataModule
 from experiments.run_folder import RunFolder
 from experiments.trainer import build_trainer
 from koreapas.checkpoints.backbone import Backbone, BackboneSettings, read_backbone, start_network
@@ -24,8 +25,11 @@ from koreapas.files import remove, write_json
 from koreapas.nn.config import HeadConfig
 from lightning_modules.base import NetworkModule, OptimizerSettings
 from lightning_modules.finetuning import FinetuningModule
+from lightning_modules.pretraining import PretrainingModule
 
 Settings = TypeVar("Settings")
+
+PAPER_BACKBONE, PAPER_VOCABULARY = "google/tapas-base", "klue/bert-base"
 
 
 def train(config: DictConfig) -> dict[str, Any]:
@@ -48,7 +52,8 @@ def train(config: DictConfig) -> dict[str, Any]:
         module.network.load_state_dict(read_model(best)[1])
     steps = trainer.global_step
     trainer.validate(module, datamodule=data, verbose=False)
-    trainer.test(module, datamodule=data, verbose=False)
+    if isinstance(module, FinetuningModule):
+        trainer.test(module, datamodule=data, verbose=False)
 
     metrics = module.metrics.get("test", {}) | {
         "validation": module.metrics.get("validation"),
@@ -86,15 +91,21 @@ def _build_module(config: DictConfig) -> NetworkModule:
     optimizer = _section(OptimizerSettings, config, "optimizer")
     if settings.name.startswith("outputs/") and not Path(settings.name).exists():
         raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
-    backbone = read_backbone(settings.name)
+    backbone = read_backbone(settings.name, settings.vocabulary)
     blueprint, network = start_network(backbone, settings, encoding, head, _origin(config, backbone))
-    return FinetuningModule(blueprint, network, optimizer, config.seed)
+    module = PretrainingModule if head.kind == "mlm" else FinetuningModule
+    return module(blueprint, network, optimizer, config.seed)
 
 
 def _origin(config: DictConfig, backbone: Backbone) -> Origin:
-    before = backbone.origin or Origin()
-    paper_start = config.name == "finetune" and before.experiment == "pretrain" and before.paper_start
-    return Origin(config.name, config.backbone.name, before.table_pretraining, paper_start)
+    before, pretrains = backbone.origin, config.head.kind == "mlm"
+    if pretrains:
+        start = (config.name, config.backbone.name, config.backbone.vocabulary)
+        paper_start = start == ("pretrain", PAPER_BACKBONE, PAPER_VOCABULARY)
+    else:
+        paper_start = before.paper_start and before.experiment == "pretrain" and not config.backbone.vocabulary
+    paper_start = paper_start and config.backbone.layers is None
+    return Origin(config.name, config.backbone.name, pretrains or before.table_pretraining, paper_start)
 
 
 def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) -> RunDataModule:
@@ -102,7 +113,10 @@ def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) ->
         module.blueprint.layout, _section(LoaderSettings, config, "loader"), config.seed, folder.scratch
     )
     options = {str(name): value for name, value in config.data.items() if name not in ("_target_", "name")}
-    return get_class(config.data._target_)(context, **options)
+    kind = get_class(config.data._target_)
+    if issubclass(kind, QuestionsDataModule) != isinstance(module, FinetuningModule):
+        raise KoreapasError(f"head.kind={config.head.kind} cannot learn from the data set {config.data.name}")
+    return kind(context, **options)
 
 
 def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:

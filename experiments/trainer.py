@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from lightning import Callback, Trainer
-from lightning.pytorch.callbacks import ModelCheckpoint, TQDMProgressBar
+from lightning.pytorch.callbacks import EarlyStopping, ModelCheckpoint, TQDMProgressBar
 from lightning.pytorch.loggers import CSVLogger
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from omegaconf import DictConfig
@@ -32,6 +32,17 @@ def build_trainer(config: DictConfig, folder: RunFolder, module: NetworkModule) 
     callbacks: list[Callback] = []
     if options.get("enable_checkpointing", True):
         callbacks += _checkpoints(config, folder, module)
+    if config.early_stopping.patience is not None:
+        stopping = config.early_stopping
+        callbacks.append(
+            EarlyStopping(
+                module.monitor,
+                stopping.min_delta,
+                stopping.patience,
+                mode=module.monitor_mode,
+                check_on_train_epoch_end=False,
+            )
+        )
     if options.get("enable_progress_bar", True):
         callbacks.append(TQDMProgressBar())
     try:

@@ -1,4 +1,4 @@
-"""Atomic writes, and the version check of stored formats."""
+"""Reading text, atomic writes, and the version check of stored formats."""
 
 import json
 import os
@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import charset_normalizer
 
 from koreapas.errors import KoreapasError, first_line
 
@@ -38,6 +40,13 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         remove(scratch)
+
+
+def read_text(path: Path) -> str:
+    decoded = charset_normalizer.from_path(path, cp_isolation=["utf_8", "cp949", "utf_16"]).best()
+    if decoded is None:
+        raise KoreapasError(f"{path} is not text in UTF-8, cp949 or UTF-16; save it again as UTF-8")
+    return str(decoded)
 
 
 def write_text(path: Path, text: str) -> None:

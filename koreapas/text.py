@@ -9,5 +9,5 @@ def compose(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Composed, with every run of white space as one space and none at the ends."""
-    return compose(" ".join(text.split()))
+    """Composed, with no zero-width characters, and with each run of white space as one space."""
+    return compose(" ".join(text.replace("\ufeff", "").replace("\u200b", "").split()))

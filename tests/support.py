@@ -118,3 +118,8 @@ def assert_one_line_error(result, *words):
     assert result.returncode != 0
     assert len(result.stderr.strip().splitlines()) == 1, result.stderr
     assert all(word in result.stderr for word in words), result.stderr
+
+
+def tabular_record(page, fruit, description=""):
+    url = f"https://ko.wikipedia.org/w/index.php?title={page}"
+    return {"T": page, "U": url, "Description": description, "Caption": "표", "TBL": [["과일", "값"], [fruit, "1"]]}

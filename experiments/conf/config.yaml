@@ -12,6 +12,7 @@ checkpoint_every: 100   # steps between the checkpoints that a run resumes from
 
 backbone:
   name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id
+  vocabulary: null      # read with this model's vocabulary instead of its own
   layers: null          # keep only the first so many
   freeze_word_embeddings: false
   dropout: null         # null keeps the backbone's own
@@ -28,6 +29,10 @@ head:
   losses: cell+row+column
   scores: cell+row+column
   decline_below: 0.0
+
+early_stopping:
+  patience: null        # validations in a row that gain less than min_delta; null never stops early
+  min_delta: 0.0
 
 loader:
   batch_size: 64          # global: over all devices and accumulated passes

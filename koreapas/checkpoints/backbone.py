@@ -7,6 +7,7 @@ import torch
 
 from koreapas.checkpoints.folder import Blueprint, Origin, is_model_folder
 from koreapas.checkpoints.pretrained import read_encoder, read_vocabulary
+from koreapas.checkpoints.vocabulary_transfer import WORD_BIAS, WORDS, transfer_vocabulary
 from koreapas.checkpoints.weights import Weights, new_network, read_model
 from koreapas.encoding.layout import TableLayout
 from koreapas.encoding.settings import EncodingSettings
@@ -15,12 +16,11 @@ from koreapas.errors import KoreapasError
 from koreapas.nn.config import EncoderConfig, HeadConfig
 from koreapas.nn.network import Network
 
-WORDS = "encoder.embeddings.words.weight"
-
 
 @dataclass(frozen=True)
 class BackboneSettings:
     name: str  # a model folder or .ckpt of ours, or a transformers folder or hub id
+    vocabulary: str | None = None  # read with this model's vocabulary instead of its own
     layers: int | None = None  # keep only the first so many
     freeze_word_embeddings: bool = False
     dropout: float | None = None  # None keeps the backbone's own
@@ -33,25 +33,54 @@ class BackboneSettings:
 @dataclass(frozen=True)
 class Backbone:
     encoder: EncoderConfig
+    encoding: EncodingSettings  # that it was trained on
     vocabulary: Vocabulary
     weights: Weights
     head: str | None  # the kind of head among the weights
-    origin: Origin | None  # None for a transformers checkpoint
+    origin: Origin
 
 
-def read_backbone(name: str) -> Backbone:
-    path = Path(name).expanduser()
-    if path.is_file() or is_model_folder(path):
-        blueprint, weights = read_model(path)
-        return Backbone(blueprint.encoder, blueprint.layout.vocabulary, weights, blueprint.head.kind, blueprint.origin)
-    name = str(path) if path.is_dir() else name
-    encoder, weights = read_encoder(name)
-    vocabulary = read_vocabulary(name)
-    words = weights[WORDS]
-    # An appended [EMPTY] starts as the average word.
-    empty = words.mean(dim=0, keepdim=True).expand(max(0, len(vocabulary) - len(words)), -1)
-    weights[WORDS] = torch.cat([words, empty])[: len(vocabulary)]
-    return Backbone(replace(encoder, vocabulary_size=len(vocabulary)), vocabulary, weights, None, None)
+def read_backbone(name: str, vocabulary_of: str | None = None) -> Backbone:
+    backbone = _read_ours(name) or _read_theirs(name)
+    if vocabulary_of is None:
+        return backbone
+    ours = _read_ours(vocabulary_of)
+    vocabulary = ours.vocabulary if ours else read_vocabulary(_expanded(vocabulary_of))
+    return replace(
+        backbone,
+        encoder=replace(backbone.encoder, vocabulary_size=len(vocabulary)),
+        vocabulary=vocabulary,
+        weights=transfer_vocabulary(backbone.weights, backbone.vocabulary, vocabulary),
+    )
+
+
+def _expanded(name: str) -> str:
+    return str(Path(name).expanduser()) if name.startswith("~") else name
+
+
+def _read_ours(name: str) -> Backbone | None:
+    path = Path(_expanded(name))
+    if is_model_folder(path / "model"):
+        path = path / "model"  # a run's folder stands for its model
+    if not (path.is_file() or is_model_folder(path)):
+        return None
+    blueprint, weights = read_model(path)
+    layout = blueprint.layout
+    return Backbone(
+        blueprint.encoder, layout.settings, layout.vocabulary, weights, blueprint.head.kind, blueprint.origin
+    )
+
+
+def _read_theirs(name: str) -> Backbone:
+    encoder, encoding, weights = read_encoder(_expanded(name))
+    vocabulary = read_vocabulary(_expanded(name))
+    for key in {WORDS, WORD_BIAS} & weights.keys():
+        rows = weights[key]
+        # An appended [EMPTY] starts as the average word.
+        appended = rows.mean(dim=0).expand(max(0, len(vocabulary) - len(rows)), *rows.shape[1:])
+        weights[key] = torch.cat([rows, appended])[: len(vocabulary)]
+    head = "mlm" if WORD_BIAS in weights else None
+    return Backbone(replace(encoder, vocabulary_size=len(vocabulary)), encoding, vocabulary, weights, head, Origin())
 
 
 def start_network(

@@ -10,8 +10,9 @@ from huggingface_hub.utils import enable_progress_bars
 from tokenizers import Tokenizer
 from tokenizers.implementations import BertWordPieceTokenizer
 
-from koreapas.checkpoints.weight_maps import FAMILIES, encoder_config, encoder_weights
+from koreapas.checkpoints.weight_maps import FAMILIES, encoder_config, encoder_weights, mlm_head_weights
 from koreapas.checkpoints.weights import Weights
+from koreapas.encoding.settings import EncodingSettings
 from koreapas.encoding.vocabulary import SpecialTokens, Vocabulary
 from koreapas.errors import KoreapasError, first_line
 from koreapas.nn.config import EncoderConfig
@@ -20,7 +21,7 @@ EMPTY_TOKEN = "[EMPTY]"
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading_checkpoint(name: str) -> Iterator[None]:
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()  # it reports every head that we do not ask for
     transformers.logging.disable_progress_bar()
@@ -40,18 +41,27 @@ def _reading(name: str) -> Iterator[None]:
         transformers.logging.set_verbosity(verbosity)
 
 
-def read_encoder(name: str) -> tuple[EncoderConfig, Weights]:
-    with _reading(name):
+def read_encoder(name: str) -> tuple[EncoderConfig, EncodingSettings, Weights]:
+    """With its MLM head, if it has one, and the encoding that it was trained on."""
+    with reading_checkpoint(name):
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if config.model_type not in FAMILIES:
             raise KoreapasError(f"{name} is a {config.model_type} model; use one of {', '.join(FAMILIES)}")
-        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, weights_only=True)
-    return encoder_config(config), encoder_weights(config, model.state_dict())
+        model, loading = transformers.AutoModelForMaskedLM.from_pretrained(
+            name, dtype=torch.float32, weights_only=True, output_loading_info=True
+        )
+    missing = set(loading["missing_keys"])  # transformers fills these at random
+    if lacking := sorted(key for key in missing if key.startswith(f"{model.base_model_prefix}.")):
+        raise KoreapasError(f"{name} is not a complete transformers checkpoint: it lacks {lacking[0]}")
+    loaded = {key: weight for key, weight in model.state_dict().items() if key not in missing}
+    weights = encoder_weights(config, model.base_model.state_dict()) | mlm_head_weights(config, loaded)
+    encoding = EncodingSettings(reset_positions=getattr(config, "reset_position_index_per_cell", False))
+    return encoder_config(config), encoding, weights
 
 
 def read_vocabulary(name: str) -> Vocabulary:
     """With [EMPTY] appended where it is missing, as in the authors' checkpoint."""
-    with _reading(name):
+    with reading_checkpoint(name):
         theirs = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         known = theirs.get_vocab()
         if len(known) <= len(theirs.all_special_tokens):

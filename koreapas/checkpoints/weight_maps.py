@@ -25,6 +25,12 @@ _LAYER = {
     "output_norm": ["output.LayerNorm"],
 }
 
+# Each family's names for the MLM head's transform, its norm and the owner of its bias.
+_BERT_MLM = ("cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm", "cls.predictions")
+_ROBERTA_MLM = ("lm_head.dense", "lm_head.layer_norm", "lm_head")
+_ELECTRA_MLM = ("generator_predictions.dense", "generator_predictions.LayerNorm", "generator_lm_head")
+_MLM = {"roberta": _ROBERTA_MLM, "xlm-roberta": _ROBERTA_MLM, "electra": _ELECTRA_MLM}
+
 
 def _first_position(config: Any) -> int:
     """RoBERTa's positions start after its padding index."""
@@ -67,3 +73,14 @@ def encoder_weights(config: Any, theirs: Weights) -> Weights:
         segments = torch.arange(TAPAS_CHANNELS["segment"]).clamp(max=len(types) - 1)
         weights["encoder.embeddings.channels.segment.weight"] = types[segments]
     return weights
+
+
+def mlm_head_weights(config: Any, theirs: Weights) -> Weights:
+    """From the state of a transformers masked language model. Empty unless it has a whole, tied head."""
+    transform, norm, bias_owner = _MLM.get(config.model_type, _BERT_MLM)
+    names = {"head.bias": f"{bias_owner}.bias"}
+    for part in ("weight", "bias"):
+        names |= {f"head.transform.{part}": f"{transform}.{part}", f"head.norm.{part}": f"{norm}.{part}"}
+    if not getattr(config, "tie_word_embeddings", True) or not set(names.values()) <= theirs.keys():
+        return {}
+    return {ours: theirs[name] for ours, name in names.items()}

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from koreapas.cli import ask, evaluate
+from koreapas.cli import ask, corpus, evaluate, mlm_accuracy
 from koreapas.errors import KoreapasError, one_line_errors
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.command()(ask.ask)
 app.command()(evaluate.evaluate)
+app.add_typer(corpus.app, name="corpus")
+app.command()(mlm_accuracy.mlm_accuracy)
 
 
 def main() -> None:

@@ -26,7 +26,7 @@ def find_label(example: Example) -> Label:
         (row, column)
         for row, line in enumerate(table.rows)
         for column, text in enumerate(line)
-        if answer and " ".join(text.split()) == answer
+        if answer and tidy(text) == answer
     ]
     if not cells:
         return Label("header" if answer and answer in map(tidy, table.header) else "no_cell", None)

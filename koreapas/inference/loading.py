@@ -6,6 +6,7 @@ from pathlib import Path
 from koreapas.checkpoints.folder import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, is_model_folder
 from koreapas.errors import KoreapasError, first_line
 from koreapas.inference.model import Model
+from koreapas.nn.config import ANSWER_HEADS
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WAY_OUT = "give a run's model folder, such as the outputs/quickstart/model that `make quickstart` writes"
@@ -20,6 +21,8 @@ def load(source: str | Path, *, device: str | None = None) -> Model:
     from koreapas.checkpoints.weights import read_model, restore_network
 
     blueprint, weights = read_model(path)
+    if blueprint.head.kind not in ANSWER_HEADS:
+        raise KoreapasError(f"{source} has no trained answer head; fine-tune it with backbone.name={source}")
     network = restore_network(blueprint, weights)
     try:
         network.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))

@@ -7,6 +7,7 @@ from koreapas.errors import KoreapasError
 
 ACTIVATIONS = ("gelu", "gelu_new", "relu")
 ANSWER_HEADS = ("granularity",)
+HEADS = (*ANSWER_HEADS, "mlm")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class HeadConfig:
     decline_below: float = 0.0  # the confidence under which ask() gives no answer
 
     def __post_init__(self) -> None:
-        if self.kind not in ANSWER_HEADS:
-            raise KoreapasError(f"there is no head {self.kind!r}; choose from {', '.join(ANSWER_HEADS)}")
+        if self.kind not in HEADS:
+            raise KoreapasError(f"there is no head {self.kind!r}; choose from {', '.join(HEADS)}")
         object.__setattr__(self, "losses", parse_granularities(self.losses))
         object.__setattr__(self, "scores", parse_granularities(self.scores))

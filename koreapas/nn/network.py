@@ -11,13 +11,18 @@ from koreapas.nn.config import EncoderConfig, HeadConfig
 from koreapas.nn.encoder import Encoder
 from koreapas.nn.granularity_head import GranularityHead
 from koreapas.nn.head import Head
+from koreapas.nn.mlm_head import MaskedTokenHead
 
 
 class Network(nn.Module):
     def __init__(self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig) -> None:
         super().__init__()
         self.encoder = Encoder(encoder, channels)
-        self.head: Head = GranularityHead(encoder.hidden_size, head.losses)
+        self.head: Head
+        if head.kind == "mlm":
+            self.head = MaskedTokenHead(encoder, self.encoder.embeddings.words)
+        else:
+            self.head = GranularityHead(encoder.hidden_size, head.losses)
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
         return self.head(self.encoder(batch), batch)

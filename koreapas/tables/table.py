@@ -2,12 +2,22 @@
 
 import datetime
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from koreapas.errors import KoreapasError
 from koreapas.text import compose
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table's body stands in its sheet, or within its table in a document."""
+
+    file: str
+    sheet: str
+    rows: Sequence[int]  # from 0
+    columns: Sequence[int]
 
 
 @dataclass
@@ -17,6 +27,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     title: str = ""
+    source: Source | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.title = cell_text(self.title)

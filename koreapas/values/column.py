@@ -18,7 +18,28 @@ MIN_PARSED_SHARE = 0.7  # TAPAS's rule
 SAMPLE_SIZE = 300  # cells that decide a long column's kind
 VALUE_LENGTH = 100  # characters; a value stands at the start of its cell
 MISSING = frozenset(
-    ["", "-", "--", ".", "...", "?", "x", "n/a", "na", "nan", "null", "none", "없음", "미상", "불명", "미정"]
+    [
+        "",
+        "-",
+        "--",
+        ".",
+        "...",
+        "?",
+        "x",
+        "n/a",
+        "na",
+        "nan",
+        "null",
+        "none",
+        "없음",
+        "미상",
+        "불명",
+        "미정",
+        "미집계",
+        "비공개",
+        "해당없음",
+        "해당 없음",
+    ]
 )
 
 _PLAIN_NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?", re.ASCII)

@@ -1,0 +1,6 @@
+defaults:
+  - cpu
+
+accelerator: cuda
+devices: 8
+strategy: ddp

@@ -1,0 +1,33 @@
+"""koreapas mlm-accuracy."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from koreapas.cli.options import JsonOption, print_json
+
+
+def mlm_accuracy(
+    data: Annotated[Path, typer.Argument(help="A KorWikiTQ file; its distinct tables are used, with their titles.")],
+    models: Annotated[list[str], typer.Option("--model", "-m", help="Ours, or any masked language model. Repeatable.")],
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the masks.")] = 0,
+    out: Annotated[Path | None, typer.Option(help="Also write the JSON here, for koreapas report --mlm.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Mask each region in turn, and report how many tokens a model restores (the paper's Table 5)."""
+    from koreapas.datasets.korwikitq import read_korwikitq
+    from koreapas.encoding.masking import REGIONS
+    from koreapas.files import write_json
+    from koreapas.inference.masked_accuracy import masked_accuracy
+
+    tables = list({id(example.table): example.table for example in read_korwikitq(data)}.values())
+    accuracies = {model: masked_accuracy(model, tables, seed) for model in models}
+    if out:
+        write_json(out, {"tables": len(tables), "models": accuracies})
+    if as_json:
+        print_json({"tables": len(tables), "models": accuracies})
+        return
+    print("".join(f"{region:>8}" for region in REGIONS) + f"  on {len(tables):,} tables")
+    for model, regions in accuracies.items():
+        print("".join(f"{regions[region]['accuracy']:8.2f}" for region in REGIONS) + f"  {model}")

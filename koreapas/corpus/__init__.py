@@ -1,0 +1,1 @@
+"""Table-text mapping, and the sharded pretraining corpus."""

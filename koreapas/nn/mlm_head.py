@@ -1,0 +1,33 @@
+"""Masked language modelling (equation 2), with vocabulary logits for the masked tokens only."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, linear
+
+from koreapas.encoding.batch import Batch
+from koreapas.nn.config import EncoderConfig
+from koreapas.nn.encoder import activation
+from koreapas.nn.head import Head
+
+
+class MaskedTokenHead(Head):
+    def __init__(self, config: EncoderConfig, words: nn.Embedding) -> None:
+        super().__init__()
+        self.transform = nn.Linear(config.hidden_size, config.embedding_size)
+        self.activation = activation(config.activation)
+        self.norm = nn.LayerNorm(config.embedding_size, eps=config.norm_epsilon)
+        self.bias = nn.Parameter(torch.zeros(config.vocabulary_size))
+        self._tied = (words,)  # in a tuple, so that the encoder alone owns and saves it
+
+    def forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
+        states = self.norm(self.activation(self.transform(hidden[batch.masked_tokens])))
+        return {"vocabulary": linear(states, self._tied[0].weight, self.bias)}  # (masked, vocabulary)
+
+    def token_losses(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
+        return cross_entropy(outputs["vocabulary"], batch.masked_ids, reduction="none")
+
+    def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
+        return self.token_losses(outputs, batch).sum()
+
+    def loss_terms(self, batch: Batch) -> int:
+        return len(batch.masked_ids)

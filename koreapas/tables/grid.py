@@ -1,0 +1,58 @@
+"""What every reader produces: cells where the file puts them, before any guess about their roles."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from koreapas.tables.limits import MAX_COLUMN_SPAN, MAX_DOCUMENT_CELLS, check_size
+
+
+class Merge(NamedTuple):
+    """A merged range; `bottom` and `right` lie just outside it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass
+class Grid:
+    rows: list[list[str]]  # tidied text; a merged range has it in its top left cell, and rows may be short
+    merges: list[Merge] = field(default_factory=list)
+    title: str = ""  # a caption
+    heading: str = ""  # of the section that it stands in; the title of last resort
+    sheet: str = ""
+    header_marks: frozenset[int] = frozenset()  # rows that the format itself marks as header
+    key_value: bool = False  # it has no header: each row is a key and its value
+
+
+class SpanningCell(NamedTuple):
+    text: str
+    rows: int = 1
+    columns: int = 1
+
+
+class Placer:
+    """Lays out the tables of one document as HTML does, within one budget of cells."""
+
+    def __init__(self) -> None:
+        self._remaining = MAX_DOCUMENT_CELLS
+
+    def place(self, lines: Sequence[Iterable[SpanningCell]]) -> Grid:
+        """Each cell takes the first place that no cell above reaches down into."""
+        grid = Grid([[] for _ in lines])
+        free_from: list[int] = []  # by column, the first row that is not covered
+        for top, (line, row) in enumerate(zip(lines, grid.rows)):
+            for cell in line:
+                while len(row) < len(free_from) and free_from[len(row)] > top:
+                    row.append("")
+                left = len(row)
+                merge = Merge(top, left, min(top + cell.rows, len(lines)), left + min(cell.columns, MAX_COLUMN_SPAN))
+                check_size(len(lines), merge.right, self._remaining)
+                row += [cell.text] + [""] * (merge.right - left - 1)
+                free_from[left : merge.right] = [merge.bottom] * (merge.right - left)
+                if (merge.bottom - top) * (merge.right - left) > 1:
+                    grid.merges.append(merge)
+        self._remaining -= len(lines) * len(free_from)
+        return grid

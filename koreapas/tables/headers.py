@@ -1,0 +1,57 @@
+"""How many lines a header has, and the one name that they give each column."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from koreapas.tables.lines import SAMPLE_LINES, Line, is_number, is_year, names_numbers
+
+MAX_GUESSED_LINES = 4
+
+_UNIT = re.compile(r"\([^()\d]{1,10}\)")
+
+
+def count_header_lines(lines: Sequence[Line], columns: Sequence[int], marks: frozenset[int]) -> int:
+    marked = next((place for place, line in enumerate(lines) if line.number not in marks), 0)
+    # A line that is one cell wide is a section's name, even if it is set as a header.
+    while marked > 1 and len(lines[marked - 1].texts) == 1 and not lines[marked - 1].continues_a_merge:
+        marked -= 1
+    if marked:
+        return marked
+    count = 1
+    while count < min(MAX_GUESSED_LINES, len(lines) - 1) and _extends_header(
+        lines[: count + SAMPLE_LINES], count, columns
+    ):
+        count += 1
+    return count
+
+
+def _extends_header(lines: Sequence[Line], count: int, columns: Sequence[int]) -> bool:
+    above, line, below = lines[count - 1], lines[count], lines[count + 1 :]
+    if all(_UNIT.fullmatch(text) for text in line.texts):
+        return True
+    names = join_header(lines[:count], columns)
+    # The columns that the lines so far do not tell from their neighbours.
+    unnamed = [column for column, (left, name) in zip(columns[1:], pairwise(names)) if not name or name == left]
+    texts = [line.cells[column] for column in unnamed if line.cells[column]]
+    if not texts:
+        return False
+    if line.continues_a_merge or line.cells[columns[0]] == above.cells[columns[0]] != "":
+        return True
+    if not line.cells[columns[0]] and all(is_year(text) or not is_number(text) for text in texts):
+        return True
+    return names_numbers(line, below)
+
+
+def join_header(lines: Sequence[Line], columns: Sequence[int]) -> list[str]:
+    levels = [[line.cells[column] for column in columns] for line in lines]
+    # With no merge on record, an upper name also covers the blanks to its right, within its own group.
+    for depth, level in enumerate(levels[:-1]):
+        for place in range(1, len(columns)):
+            same_group = all(upper[place] == upper[place - 1] for upper in levels[:depth])
+            both_divided = any(
+                lower[place] and lower[place - 1] not in ("", level[place - 1]) for lower in levels[depth + 1 :]
+            )
+            if not level[place] and same_group and both_divided:
+                level[place] = level[place - 1]
+    return [" ".join(dict.fromkeys(level[place] for level in levels if level[place])) for place in range(len(columns))]

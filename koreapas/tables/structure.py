@@ -1,0 +1,70 @@
+"""From a grid to its tables: title, header and body."""
+
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
+from koreapas.errors import KoreapasError
+from koreapas.tables.grid import Grid
+from koreapas.tables.groups import fill_groups
+from koreapas.tables.headers import count_header_lines, join_header
+from koreapas.tables.lines import SAMPLE_LINES, Line, names_numbers, read_lines, used_columns
+from koreapas.tables.margins import MAX_MARGIN_LINES, count_note_lines, count_title_lines
+from koreapas.tables.table import Source, Table
+
+KEY_VALUE_HEADER = ["항목", "내용"]
+
+
+def tables_of(grid: Grid, file: str = "", header_rows: int | None = None) -> list[Table]:
+    """`header_rows` overrules the guess; it counts from the first line under any title."""
+    lines = read_lines(grid)
+    if not lines:
+        return []
+    if grid.key_value and header_rows is None:
+        source = Source(file, grid.sheet, [line.number for line in lines], [0, 1])
+        return [Table(KEY_VALUE_HEADER, [line.cells for line in lines], grid.title or grid.heading, source)]
+    blocks = [lines] if header_rows is not None or grid.header_marks else _stacked_blocks(lines)
+    return [_table(grid, block, file, header_rows) for block in blocks]
+
+
+def _stacked_blocks(lines: list[Line]) -> Iterator[list[Line]]:
+    """A sheet may hold one table under another: after an empty row, words stand over numbers again."""
+    start, body = 0, _first_body_line(lines)
+    for place, line in enumerate(lines):
+        if not line.after_gap or place <= body:
+            continue
+        following = lines[place : place + SAMPLE_LINES]
+        titles = count_title_lines(following)
+        header, *below = following[titles:]
+        if len(below) > 1 and len(header.texts) > 1 and names_numbers(header, below[:3], years=titles > 0):
+            # Of several loose lines, those after the last gap are the new title, and the rest the old notes.
+            cut = place + max(offset for offset in range(max(titles, 1)) if following[offset].after_gap)
+            yield lines[start:cut]
+            start, body = cut, cut + _first_body_line(lines[cut : cut + MAX_MARGIN_LINES + SAMPLE_LINES])
+    yield lines[start:]
+
+
+def _first_body_line(lines: Sequence[Line]) -> int:
+    titles = count_title_lines(lines)
+    sample = lines[titles : titles + 2 * SAMPLE_LINES]
+    return titles + count_header_lines(sample, used_columns(sample), frozenset())
+
+
+def _table(grid: Grid, lines: list[Line], file: str, header_rows: int | None) -> Table:
+    titles = count_title_lines(lines)
+    title = " ".join(
+        dict.fromkeys(filter(None, [grid.title, *(text for line in lines[:titles] for text in line.texts)]))
+    )
+    lines = lines[titles:]
+    lines = lines[: len(lines) - count_note_lines(lines[1:])]
+    columns = used_columns(lines)
+    depth = count_header_lines(lines, columns, grid.header_marks) if header_rows is None else header_rows
+    if not 0 <= depth <= len(lines):
+        raise KoreapasError(f"--header-rows {depth} does not fit a table of {len(lines)} rows")
+    # Long printed tables repeat their header on each page.
+    repeats = [line.cells for line in lines[:depth]] if len(columns) > 1 else []
+    body = [line for line in lines[depth:] if line.cells not in repeats]
+    pick = itemgetter(*columns, columns[0])  # the extra item keeps a single column's result a tuple
+    rows = [list(pick(line.cells)[:-1]) for line in body]
+    fill_groups(rows)
+    source = Source(file, grid.sheet, [line.number for line in body], columns)
+    return Table(join_header(lines[:depth], columns), rows, title or grid.heading, source)
