@@ -1,7 +1,7 @@
 """The pretraining corpus, read a few shards at a time and masked afresh in each epoch."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
 
 MIXED_SHARDS = 8  # whose tables are shuffled together, and so are in memory at once
+COUNTED_TABLES = 2000
 
 
 @dataclass
@@ -80,6 +81,12 @@ class CorpusDataModule(RunDataModule):
 
     def masked_tables(self) -> MaskedTables:
         return MaskedTables(self.shards, self.starts, self.context.layout, self.masker, self.context.seed)
+
+    def token_counts(self) -> np.ndarray:
+        """How often each token occurs in a sample of the training tables."""
+        tables = replace(self.masked_tables(), masker=replace(self.masker, share=1.0))
+        tokens = [tables(int(index), 0).masked_ids for index in self.order(0)[:COUNTED_TABLES]]
+        return np.bincount(np.concatenate(tokens), minlength=len(self.context.layout.vocabulary))
 
     def train_dataloader(self) -> DataLoader:
         loader = self.context.loader

@@ -1,8 +1,9 @@
 """The data module for any set of questions whose answers are cells."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from koreapas.evaluation.predictions import count_cases, table_json
 # What must stay on one side of the cut between training and validation.
 GROUPS: dict[str, Callable[[Example], Hashable]] = {
     "question": id,
+    "paraphrases": lambda example: (hash(table_json(example.table)), example.cell or example.answer),
     "table": lambda example: hash(table_json(example.table)),
 }
 
@@ -78,28 +80,33 @@ class QuestionsDataModule(RunDataModule):
         return {
             split: {
                 "questions": len(examples),
-                "tables": len(self.table_hashes(split)),
+                "tables": len(self.table_hashes[split]),
                 "answer_in": count_cases(Counter(label.case for label in self.labels[split])),
             }
             for split, examples in self.splits.items()
         }
 
-    def table_hashes(self, split: str) -> set[int]:
-        tables = {id(example.table): example.table for example in self.splits[split]}
-        return {hash(table_json(table)) for table in tables.values()}
+    @cached_property
+    def table_hashes(self) -> dict[str, set[int]]:
+        """Of each split's distinct tables."""
+        tables = {
+            split: {id(example.table): example.table for example in examples} for split, examples in self.splits.items()
+        }
+        return {split: {hash(table_json(table)) for table in by_id.values()} for split, by_id in tables.items()}
 
     def prepare_data(self) -> None:
         """Lightning calls this on one rank, before each stage."""
-        if not self._encoded:
-            for split, examples in self.splits.items():
-                write_store(self.context.scratch / split, len(examples), self._encode(split, examples))
+        if self._encoded:
+            return
+        for split, examples in self.splits.items():
+            answers = [label.cell for label in self.labels[split]] if split == "train" else []
+            encodings = encode_examples(self.context.layout, examples, answers)
+            write_store(
+                self.context.scratch / split,
+                len(examples),
+                tqdm(encodings, f"Encoding {split}", len(examples), delay=1),
+            )
         self._encoded = True
-
-    def _encode(self, split: str, examples: Sequence[Example]) -> Iterator[tuple[int, Encoded]]:
-        encodings = encode_examples(self.context.layout, examples)
-        for index, encoded in tqdm(encodings, desc=f"Encoding {split}", total=len(examples), delay=1):
-            cell = self.labels[split][index].cell
-            yield index, encoded.with_answer(*cell) if cell and split == "train" else encoded
 
     def train_dataloader(self) -> DataLoader:
         seed, loader = self.context.seed, self.context.loader

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from importlib.resources import files
+from typing import Any
 
 from hydra import compose, initialize_config_module
 from hydra.errors import HydraException
@@ -12,7 +13,7 @@ from omegaconf.errors import OmegaConfBaseException
 from koreapas.errors import KoreapasError, first_line
 
 # These are always text, whatever they look like: data.root=2024 names a folder.
-_PATH_KEYS = ("output_dir", "data.root", "backbone.name", "backbone.vocabulary")
+_PATH_KEYS = ("output_dir", "sweep_dir", "baseline", "data.root", "backbone.name", "backbone.vocabulary")
 _PLAIN_VALUE = re.compile(r"[\w.+\-/]*|[\[{'\"].*|.*\$\{.*", re.ASCII)
 
 
@@ -28,6 +29,9 @@ def load_config(overrides: Sequence[str]) -> DictConfig:
         with initialize_config_module("experiments.conf", version_base="1.3"):
             config = compose("config", [_as_hydra_reads(override) for override in overrides])
         OmegaConf.resolve(config)
+        if config.sweep_dir is not None:
+            losses = config.head.losses if isinstance(config.head.losses, str) else "+".join(config.head.losses)
+            config.output_dir = f"{config.sweep_dir}/{config.data.name}-{losses}-seed{config.seed}"
     except (HydraException, OmegaConfBaseException) as error:
         raise KoreapasError(f"{first_line(error)} (--cfg prints the keys that exist)") from error
     return config
@@ -44,3 +48,10 @@ def _as_hydra_reads(override: str) -> str:
         value = "'" + re.sub(r"(\\*)('|$)", lambda found: found[1] * 2 + (found[2] and "\\'"), value) + "'"
     # Any argument of Lightning's Trainer may be set, whether or not the config lists it.
     return f"++{key}={value}" if key.startswith("trainer.") else f"{key}={value}"
+
+
+def flatten(config: Any, prefix: str = "") -> dict[str, Any]:
+    """Plain values under dotted keys, as on the command line."""
+    if not isinstance(config, DictConfig):
+        return {prefix.rstrip("."): list(config) if OmegaConf.is_list(config) else config}
+    return {key: value for name in config for key, value in flatten(config[name], f"{prefix}{name!s}.").items()}

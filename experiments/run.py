@@ -4,29 +4,53 @@ Every experiment takes data.root=PATH, output_dir=PATH, seed=N and trainer.*.
 Run the same command again to resume. --cfg prints the settings and trains nothing.
 """
 
+import argparse
 import os
-import sys
+from pathlib import Path
 
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 
 from experiments.configuration import experiment_names, load_config
-from koreapas.errors import one_line_errors
+from experiments.grid import run_grid
+from experiments.run_folder import RunFolder
+from experiments.sweep_point import SweepPoint
+from experiments.tracking import log_results, wandb_run
+from koreapas.errors import KoreapasError, one_line_errors
+from koreapas.evaluation.predictions import read_predictions
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
-    if {"-h", "--help"} & set(arguments):
-        print(f"{__doc__}\nExperiments: {', '.join(experiment_names())}")
-        return
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog=f"experiments: {', '.join(experiment_names())}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--cfg", action="store_true", help="print the settings, or a sweep's commands, and stop")
+    parser.add_argument("--sweep", type=Path, metavar="FILE", help="run a W&B grid here, skipping finished points")
+    options, overrides = parser.parse_known_args()
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     with one_line_errors():
-        config = load_config([argument for argument in arguments if argument != "--cfg"])
-        if "--cfg" in arguments:
-            print(OmegaConf.to_yaml(config))
+        if stray := [word for word in overrides if "=" not in word and not word.startswith("~")]:
+            raise KoreapasError(f"{stray[0]} is not of the form key=value; see --help")
+        if options.sweep:
+            run_grid(options.sweep, overrides, dry_run=options.cfg)
+        elif options.cfg:
+            print(OmegaConf.to_yaml(load_config(overrides)))
+        else:
+            _run(load_config(overrides))
+
+
+def _run(config: DictConfig) -> None:
+    with wandb_run(config) as tracker:
+        if config.sweep_dir is not None:
+            SweepPoint(config).run(tracker)
             return
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from experiments.train import train  # takes seconds, so only once the command line is known to be good
 
-        train(config)
+        metrics = train(config, tracker)
+        if tracker:
+            predictions = RunFolder(Path(config.output_dir).expanduser()).predictions
+            log_results(tracker, metrics, read_predictions(predictions) if predictions.exists() else None)
 
 
 if __name__ == "__main__":

@@ -2,15 +2,25 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from experiments.configuration import flatten
 from koreapas.errors import KoreapasError
 from koreapas.files import remove, write_text
 
 # These may change between a run and its resumption, since they change no batch.
-_FREE_KEYS = ("trainer.", "loader.max_batch_tokens", "loader.workers", "output_dir", "overwrite", "checkpoint_every")
+RESUME_MAY_CHANGE = (
+    "trainer.",
+    "loader.max_batch_tokens",
+    "loader.workers",
+    "output_dir",
+    "overwrite",
+    "checkpoint_every",
+    "logger",
+    "baseline",
+    "sweep_dir",
+)
 
 
 @dataclass(frozen=True)
@@ -62,9 +72,11 @@ class RunFolder:
             raise KoreapasError(f"{self.path} holds an interrupted run with another {changed[0]}; {way_out}")
         return last
 
-    def changed_keys(self, config: DictConfig, free: tuple[str, ...] = _FREE_KEYS) -> list[str]:
-        before, now = _flatten(OmegaConf.load(self.config)), _flatten(config)
-        return [key for key in now if key in before and before[key] != now[key] and not key.startswith(free)]
+    def changed_keys(self, config: DictConfig, free: tuple[str, ...] = RESUME_MAY_CHANGE) -> list[str]:
+        before, now = flatten(OmegaConf.load(self.config)), flatten(config)
+        # A key that a later release added is no change, but a Trainer argument that was left out is.
+        keys = [key for key in now | before if key in before or key.startswith("trainer.")]
+        return [key for key in keys if before.get(key) != now.get(key) and not key.startswith(free)]
 
     def begin(self, config: DictConfig, resuming: bool) -> None:
         if not resuming:
@@ -75,9 +87,3 @@ class RunFolder:
 
     def _outputs(self) -> tuple[Path, ...]:
         return self.model, self.predictions, self.checkpoints, self.logs
-
-
-def _flatten(config: Any, prefix: str = "") -> dict[str, Any]:
-    if not isinstance(config, DictConfig):
-        return {prefix.rstrip("."): config}
-    return {key: value for name in config for key, value in _flatten(config[name], f"{prefix}{name!s}.").items()}

@@ -13,6 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 from datamodules.base import RunContext, RunDataModule
 from datamodules.loading import LoaderSettings
 from datamodules.questions import QuestionsDataModule
+from experiments.configuration import flatten
 from experiments.run_folder import RunFolder
 from experiments.trainer import build_trainer
 from koreapas.checkpoints.backbone import Backbone, BackboneSettings, read_backbone, start_network
@@ -21,10 +22,12 @@ from koreapas.checkpoints.weights import read_model, save_model
 from koreapas.encoding.settings import EncodingSettings
 from koreapas.errors import KoreapasError, first_line
 from koreapas.evaluation.predictions import write_predictions
+from koreapas.evaluation.runs import METRICS_VERSION, METRICS_VERSION_KEY
 from koreapas.files import remove, write_json
 from koreapas.nn.config import HeadConfig
 from lightning_modules.base import NetworkModule, OptimizerSettings
 from lightning_modules.finetuning import FinetuningModule
+from lightning_modules.mcnemar import McNemar
 from lightning_modules.pretraining import PretrainingModule
 
 Settings = TypeVar("Settings")
@@ -32,8 +35,8 @@ Settings = TypeVar("Settings")
 PAPER_BACKBONE, PAPER_VOCABULARY = "google/tapas-base", "klue/bert-base"
 
 
-def train(config: DictConfig) -> dict[str, Any]:
-    """Run the experiment, or resume it, and return what it writes to metrics.json."""
+def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
+    """Run the experiment, or resume it, and return what it writes to metrics.json. `tracker` is a W&B run."""
     started = time.monotonic()
     _quieten()
     folder = RunFolder(Path(config.output_dir).expanduser())
@@ -41,7 +44,8 @@ def train(config: DictConfig) -> dict[str, Any]:
     seed_everything(config.seed, verbose=False)
     module = _build_module(config)
     data = _build_data(config, module, folder)
-    trainer = build_trainer(config, folder, module)
+    tests = [McNemar(config.baseline, data.splits["test"])] if isinstance(data, QuestionsDataModule) else []
+    trainer = build_trainer(config, folder, module, [*tests], tracker)
     if trainer.is_global_zero:
         folder.begin(config, resuming=resume_from is not None)
         rank_zero_info(f"Resuming from {resume_from}" if resume_from else f"Writing to {folder.path}")
@@ -59,7 +63,8 @@ def train(config: DictConfig) -> dict[str, Any]:
         "validation": module.metrics.get("validation"),
         "data": data.statistics(),
         "origin": vars(module.blueprint.origin),
-        "run": _describe(trainer, steps, time.monotonic() - started),
+        "run": _describe(trainer, steps, time.monotonic() - started) | _method(config, module.blueprint.head),
+        METRICS_VERSION_KEY: METRICS_VERSION,
     }
     if trainer.is_global_zero:
         save_model(folder.model, module.blueprint, module.network)
@@ -67,6 +72,10 @@ def train(config: DictConfig) -> dict[str, Any]:
             write_predictions(module.predictions, folder.predictions)
         write_json(folder.metrics, metrics)
         remove(folder.scratch)
+        for split, figures in module.metrics.items():
+            shown = (f"{name} {value:.2f}" for name, value in figures.items() if isinstance(value, float))
+            rank_zero_info(f"{split}: {', '.join(shown)}")
+        rank_zero_info(f"The model is in {folder.model}")
     trainer.strategy.barrier()
     return metrics
 
@@ -127,3 +136,8 @@ def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:
         "accelerator": trainer.strategy.root_device.type,
         "precision": trainer.precision,
     }
+
+
+def _method(config: DictConfig, head: HeadConfig) -> dict[str, Any]:
+    loss = "+".join(head.losses) if head.kind == "granularity" else head.kind
+    return {"loss": loss, "scores": head.score_set, "settings": flatten(config)}

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from lightning import Callback, Trainer
 from lightning.pytorch.callbacks import EarlyStopping, ModelCheckpoint, TQDMProgressBar
-from lightning.pytorch.loggers import CSVLogger
+from lightning.pytorch.loggers import CSVLogger, WandbLogger
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from omegaconf import DictConfig
 
@@ -21,15 +21,19 @@ _SET_ELSEWHERE = {
 }
 
 
-def build_trainer(config: DictConfig, folder: RunFolder, module: NetworkModule) -> Trainer:
+def build_trainer(
+    config: DictConfig, folder: RunFolder, module: NetworkModule, callbacks: list[Callback], tracker: Any
+) -> Trainer:
     options: dict[str, Any] = {str(name): value for name, value in config.trainer.items()}
     for name in _SET_ELSEWHERE.keys() & options.keys():
         raise KoreapasError(f"trainer.{name} is not used: {_SET_ELSEWHERE[name]}")
     if options["precision"] == "auto":
         on_cuda = options["accelerator"] != "cpu" and torch.cuda.is_available()
         options["precision"] = "bf16-mixed" if bf16_is_fast("cuda" if on_cuda else "cpu") else "32-true"
-    options.setdefault("logger", CSVLogger(folder.logs, name=""))
-    callbacks: list[Callback] = []
+    options.setdefault(
+        "logger", [CSVLogger(folder.logs, name=""), *([WandbLogger(experiment=tracker)] if tracker else [])]
+    )
+    callbacks = list(callbacks)
     if options.get("enable_checkpointing", True):
         callbacks += _checkpoints(config, folder, module)
     if config.early_stopping.patience is not None:

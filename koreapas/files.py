@@ -43,7 +43,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def read_text(path: Path) -> str:
-    decoded = charset_normalizer.from_path(path, cp_isolation=["utf_8", "cp949", "utf_16"]).best()
+    decoded = charset_normalizer.from_path(existing_file(path), cp_isolation=["utf_8", "cp949", "utf_16"]).best()
     if decoded is None:
         raise KoreapasError(f"{path} is not text in UTF-8, cp949 or UTF-16; save it again as UTF-8")
     return str(decoded)

@@ -15,7 +15,7 @@ from lightning_modules.base import NetworkModule
 class FinetuningModule(NetworkModule):
     monitor, monitor_mode = "validation/em", "max"
     predictions: pl.DataFrame  # of the latest evaluation
-    _choices: dict[int, Choice]
+    _choices: dict[int, dict[str, Choice]]
 
     @property
     def data(self) -> QuestionsDataModule:
@@ -44,9 +44,12 @@ class FinetuningModule(NetworkModule):
         outputs = [output for batch in share.batches for output in split_outputs(self.network.predict(batch), batch)]
         for index, output in zip(share.indices, outputs, strict=True):
             decoded = Decoded(self.blueprint, output, self.data.splits[split][index].table)
-            (self._choices[index],) = decoded.choices(self.blueprint.head.scores)
+            self._choices[index] = decoded.best_by_scores()
 
     def _score(self, split: str) -> None:
         choices = self.gather(self._choices)
-        self.predictions = prediction_frame([self.data.splits[split][index] for index in choices], [*choices.values()])
+        examples = [self.data.splits[split][index] for index in choices]
+        predictions = prediction_frame(examples, [*choices.values()], self.blueprint.head.score_set)
+        seen = [hash(table) in self.data.table_hashes["train"] for table in predictions["table"]]
+        self.predictions = predictions.with_columns(seen=pl.Series(seen))
         self.report(split, summarise(self.predictions))

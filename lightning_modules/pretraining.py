@@ -1,6 +1,7 @@
 """Table pretraining by masked language modelling."""
 
 import numpy as np
+import torch
 
 from datamodules.loading import Share
 from koreapas.nn.mlm_head import MaskedTokenHead
@@ -11,17 +12,24 @@ class PretrainingModule(NetworkModule):
     monitor, monitor_mode = "validation/loss", "min"
     _totals: dict[int, np.ndarray]  # for each example: its loss, tokens restored and tokens masked
 
+    @property
+    def head(self) -> MaskedTokenHead:
+        assert isinstance(self.network.head, MaskedTokenHead)
+        return self.network.head
+
+    def setup(self, stage: str) -> None:
+        if stage == "fit" and not self.head.bias.any():  # the backbone brought no head
+            self.head.start_from_frequencies(torch.from_numpy(self.trainer.datamodule.token_counts()))  # type: ignore[attr-defined]
+
     def on_validation_epoch_start(self) -> None:
         self._totals = {}
 
     def validation_step(self, share: Share) -> None:
-        head = self.network.head
-        assert isinstance(head, MaskedTokenHead)
         totals: list[np.ndarray] = []
         for piece in share.batches:
             batch = self.network.to_device(piece)
             outputs = self.network(batch)
-            losses = head.token_losses(outputs, batch).float().cpu().numpy()
+            losses = self.head.token_losses(outputs, batch).float().cpu().numpy()
             restored = (outputs["vocabulary"].argmax(dim=1) == batch.masked_ids).cpu().numpy()
             owner = np.searchsorted(piece.offsets, piece.masked_tokens, side="right") - 1
             totals.extend(np.stack([np.bincount(owner, part, piece.examples) for part in (losses, restored, None)], 1))

@@ -6,6 +6,7 @@ import random
 import string
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,42 @@ def assert_one_line_error(result, *words):
 def tabular_record(page, fruit, description=""):
     url = f"https://ko.wikipedia.org/w/index.php?title={page}"
     return {"T": page, "U": url, "Description": description, "Caption": "표", "TBL": [["과일", "값"], [fruit, "1"]]}
+
+
+ADMIN_CONTEXT = (
+    "과일 현황 12<br><table><tbody><tr><td rowspan='2'>산지</td><td rowspan='2'>과일</td><td colspan='2'>가격</td></tr>"
+    "<tr><td>상</td><td>하</td></tr>"
+    "<tr><td rowspan='2'>나주</td><td>배<br>(신고)</td><td>30</td><td>12</td></tr>"
+    "<tr><td>감</td><td colspan='2'>12</td></tr></tbody></table>"
+)
+
+
+def admin_question(name, text, after="", **changes):
+    """Its answer is the first `text` that follows `after` in the raw HTML."""
+    answers = {"text": text, "answer_start": ADMIN_CONTEXT.index(text, ADMIN_CONTEXT.index(after))}
+    return {
+        "qa_type": 3,
+        "question_id": name,
+        "question": f"{name}은?",
+        "is_impossible": False,
+        "answers": answers,
+    } | changes
+
+
+def admin_json(questions):
+    document = {"doc_id": "1", "doc_title": "과일 보고", "paragraphs": [{"context": ADMIN_CONTEXT, "qas": questions}]}
+    return json.dumps({"Dataset": {}, "data": [document]}, ensure_ascii=False).encode("utf-8-sig")
+
+
+def write_admin(folder):
+    """As AI Hub delivers it: zips in subfolders, beside those of other kinds of question."""
+    answers = [("30", ""), ("12", "30"), ("12", "감"), ("감", ""), ("나주", "")]
+    for part, prefix in (("Training", "TL"), ("Validation", "VL")):
+        questions = [
+            admin_question(f"{prefix}{n}-{twin}", *answer) for n, answer in enumerate(answers) for twin in "ab"
+        ]
+        (folder / part).mkdir(parents=True)
+        with zipfile.ZipFile(folder / part / f"{prefix}.zip", "w") as archive:
+            archive.writestr(f"{prefix}_tableqa.json", admin_json([*questions, admin_question("part", "신고")]))
+            archive.writestr(f"{prefix}_span_extraction.json", "not read")
+    return folder

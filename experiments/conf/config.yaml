@@ -9,6 +9,9 @@ seed: 0
 output_dir: outputs/${name}
 overwrite: false        # true starts again in a folder that holds a run
 checkpoint_every: 100   # steps between the checkpoints that a run resumes from
+logger: auto            # wandb, csv, or auto: W&B under an agent or if WANDB_MODE is set
+baseline: null          # a predictions.parquet to compare the run with
+sweep_dir: null         # makes the run a point of a sweep, and sets output_dir
 
 backbone:
   name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id
@@ -23,11 +26,12 @@ encoding:
   title: false
   match_channels: false
   reset_positions: true # positions restart in each cell
+  shortlist: false      # of a large table, read only the rows and columns that can matter
 
 head:
   kind: granularity
-  losses: cell+row+column
-  scores: cell+row+column
+  losses: cell+row+column  # any subset, or tapas, or span
+  scores: null             # any subset; null is those that are trained
   decline_below: 0.0
 
 early_stopping:

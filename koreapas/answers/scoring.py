@@ -10,7 +10,7 @@ from koreapas.errors import KoreapasError
 
 WEIGHTS = {"cell": 2.0, "row": 1.0, "column": 1.0}
 GRANULARITIES = tuple(WEIGHTS)
-SUBSETS = [subset for size in (1, 2, 3) for subset in combinations(GRANULARITIES, size)]
+SCORE_SETS = ["+".join(subset) for size in (1, 2, 3) for subset in combinations(GRANULARITIES, size)]
 
 
 def parse_granularities(value: str | Iterable[str]) -> tuple[str, ...]:
@@ -29,6 +29,15 @@ class CellProbabilities:
     cell: np.ndarray  # (cells,)
     row: np.ndarray  # (cells,)
     column: np.ndarray  # (cells,)
+
+    @classmethod
+    def of_cells(cls, coordinates: np.ndarray, cell: np.ndarray) -> "CellProbabilities":
+        """For a head that scores only cells: a row or a column is as probable as its best cell."""
+        best = np.zeros((2, len(cell)))
+        rows, columns = dense_index(coordinates[:, 0]), dense_index(coordinates[:, 1])
+        np.maximum.at(best[0], rows, cell)
+        np.maximum.at(best[1], columns, cell)
+        return cls(coordinates, cell, best[0, rows], best[1, columns])
 
     def scores(self, granularities: Iterable[str]) -> np.ndarray:
         """The weighted sum of equation 10, scaled to lie between 0 and 1."""
@@ -63,3 +72,9 @@ def granularity_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabili
         row=softmax(logits["rows"])[dense_index(coordinates[:, 0])],
         column=softmax(logits["columns"])[dense_index(coordinates[:, 1])],
     )
+
+
+def tapas_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabilities:
+    """TAPAS chooses one column, and gives the cells of the others no chance."""
+    in_chosen_column = dense_index(logits["coordinates"][:, 1]) == logits["columns"].argmax()
+    return CellProbabilities.of_cells(logits["coordinates"], sigmoid(logits["cells"]) * in_chosen_column)

@@ -78,4 +78,4 @@ def read_vocabulary(name: str) -> Vocabulary:
     roles = (theirs.cls_token, theirs.sep_token, theirs.mask_token, EMPTY_TOKEN)
     if None in roles:
         raise KoreapasError(f"the tokenizer of {name} lacks a [CLS], [SEP] or [MASK] token; use a BERT-like one")
-    return Vocabulary(tokenizer, SpecialTokens(*(tokenizer.token_to_id(token) for token in roles)))
+    return Vocabulary(tokenizer, SpecialTokens(*map(tokenizer.get_vocab().__getitem__, roles)))

@@ -1,29 +1,101 @@
 """koreapas ask."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, print_json
+from koreapas.cli.options import (
+    DeviceOption,
+    HeaderRowsOption,
+    JsonOption,
+    ModelOption,
+    SheetOption,
+    TableOption,
+    print_json,
+)
+from koreapas.errors import KoreapasError
+
+if TYPE_CHECKING:
+    from koreapas.tables.table import Table
 
 
 def ask(
-    file: Path,
-    questions: Annotated[list[str], typer.Argument(metavar="QUESTION...")],
+    file: Annotated[Path, typer.Argument(help="A file with tables, or a folder of such files.")],
     model: ModelOption,
+    questions: Annotated[list[str] | None, typer.Argument(metavar="QUESTION...")] = None,
+    more_files: Annotated[
+        list[Path] | None, typer.Option("--file", "-f", help="Another file or folder. Repeatable.")
+    ] = None,
+    question_file: Annotated[
+        Path | None, typer.Option("--questions", help="A text, CSV or Excel file of questions.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the answers to this .csv or .xlsx file.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let --out replace an existing file.")] = False,
+    decline: Annotated[bool, typer.Option(help="Give no answer when the model is unsure.")] = True,
+    min_confidence: Annotated[
+        float | None, typer.Option(min=0, max=1, help="In place of the model's own threshold.")
+    ] = None,
+    sheet: SheetOption = None,
+    table: TableOption = None,
+    header_rows: HeaderRowsOption = None,
     device: DeviceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Answer questions about the table in a file."""
+    """Answer questions from the tables of one or more files."""
+    from koreapas.cli.question_files import WRITERS, read_questions, write_answers
+    from koreapas.cli.terminal import show_answer
     from koreapas.inference.loading import load
-    from koreapas.tables.reading import read_tables
+    from koreapas.inference.model import check_question
 
-    (table,) = read_tables(file)
-    loaded = load(model, device=device)
-    answers = [loaded.ask(table, question) for question in questions]
+    questions = [*(questions or []), *(read_questions(question_file) if question_file else [])]
+    if not questions:
+        raise KoreapasError("there is no question; give one after the file, or a file of them with --questions")
+    for question in questions:
+        check_question(question)
+    if out and out.suffix.lower() not in WRITERS:
+        raise KoreapasError(f"--out {out} must end in .csv or .xlsx")
+    if out and out.exists() and not (overwrite and out.is_file()):
+        raise KoreapasError(f"{out} exists; choose another --out, or add --overwrite")
+    tables = [
+        one
+        for path in (file, *(more_files or []))
+        for one in _tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows)
+    ]
+
+    answers = load(model, device=device).ask_all(tables, questions, decline=decline, min_confidence=min_confidence)
+
+    if out:
+        write_answers(out, answers)
     if as_json:
         print_json([answer.to_dict() for answer in answers])
-        return
-    for answer in answers:
-        print(f"{answer.question}\n  {answer.text} (confidence {answer.confidence:.2f})")
+    elif out:
+        print(
+            f"{sum(answer.text is not None for answer in answers):,} of {len(answers):,} questions answered, in {out}"
+        )
+    else:
+        for answer in answers:
+            show_answer(answer)
+
+
+def _tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
+    """In a folder, a file that cannot be read is named and passed over."""
+    from koreapas.tables.reading import read_tables, table_files
+
+    if not path.is_dir():
+        if out and out.resolve() == path.resolve():
+            raise KoreapasError(f"--out {out} is the file that is being asked; choose another")
+        tables = read_tables(path, **options)
+    else:
+        tables = []
+        for file in table_files(path):
+            try:
+                tables += [] if out and out.resolve() == file.resolve() else read_tables(file, **options)
+            except KoreapasError as error:
+                print(f"warning: {error}", file=sys.stderr)
+    if not any(table.rows for table in tables):
+        raise KoreapasError(
+            f"{path} has {'no rows under its header' if tables else 'no table'}; see it with koreapas read"
+        )
+    return tables

@@ -47,8 +47,9 @@ def build(
     if fetch and not fetch.isascii():
         raise KoreapasError("--fetch takes an e-mail or web address in ASCII, for the User-Agent header")
     wikipedia = Wikipedia(site, fetch, cache or out / "articles", rate) if fetch else None
-    sources = (paths or [] for paths in (tabular, korquad, tables, exclude, articles))
-    recipe = Recipe(*sources, embedder=embedder, wikipedia=wikipedia, shard_size=shard_size)  # type: ignore[misc]
+    recipe = Recipe(
+        tabular or [], korquad or [], tables or [], exclude or [], articles or [], embedder, wikipedia, shard_size
+    )
     summary = build_corpus(recipe, out, part, parts)
     if as_json:
         print_json(summary)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from koreapas.cli import ask, corpus, evaluate, mlm_accuracy
+from koreapas.cli import ask, compare, corpus, evaluate, mlm_accuracy, read, report, serve
 from koreapas.errors import KoreapasError, one_line_errors
 
 app = typer.Typer(
@@ -16,7 +16,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(ask.ask)
+app.command()(read.read)
+app.command()(serve.serve)
 app.command()(evaluate.evaluate)
+app.command()(compare.compare)
+app.command()(report.report)
 app.add_typer(corpus.app, name="corpus")
 app.command()(mlm_accuracy.mlm_accuracy)
 

@@ -8,6 +8,9 @@ import typer
 ModelOption = Annotated[str, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 DeviceOption = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1 ... By default a GPU if there is one.")]
+SheetOption = Annotated[str | None, typer.Option(help="Only this sheet: its name, or its number from 0.")]
+TableOption = Annotated[int | None, typer.Option(min=0, help="Only this table of the file, from 0.")]
+HeaderRowsOption = Annotated[int | None, typer.Option(min=0, help="How many rows the header has, under any title.")]
 
 
 def print_json(content: Any) -> None:

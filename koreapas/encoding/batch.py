@@ -33,6 +33,8 @@ class Batch(Generic[Array]):
     example_of_cell: Array  # (cells,)
     example_of_row: Array  # (rows,)
     example_of_column: Array  # (columns,)
+    header_tokens: Array  # (header tokens,)
+    column_of_header_token: Array  # (header tokens,)
 
     answer_cells: Array  # (answers,)
     masked_tokens: Array  # (masked,)
@@ -47,6 +49,7 @@ def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
     rows = [dense_index(example.cells[:, 0]) for example in examples]
     columns = [dense_index(example.cells[:, 1]) for example in examples]
     in_cell = [np.flatnonzero(example.cell_of_token >= 0) for example in examples]
+    header_tokens, header_columns = zip(*map(_headers, examples))
     token_counts = [len(example.token_ids) for example in examples]
     cell_counts = [len(example.cells) for example in examples]
     row_counts, column_counts = [index.max() + 1 for index in rows], [index.max() + 1 for index in columns]
@@ -67,10 +70,19 @@ def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
         example_of_cell=np.repeat(numbers, cell_counts),
         example_of_row=np.repeat(numbers, row_counts),
         example_of_column=np.repeat(numbers, column_counts),
+        header_tokens=_renumber(header_tokens, token_counts),
+        column_of_header_token=_renumber(header_columns, column_counts),
         answer_cells=_renumber([example.answer_cells for example in examples], cell_counts),
         masked_tokens=_renumber([example.masked_tokens for example in examples], token_counts),
         masked_ids=_join(example.masked_ids for example in examples),
     )
+
+
+def _headers(example: Encoded) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens of the headers over the example's cells, and each one's place among its columns."""
+    columns, column_of_token = np.unique(example.cells[:, 1]), -2 - example.cell_of_token
+    tokens = np.flatnonzero(np.isin(column_of_token, columns))
+    return tokens, np.searchsorted(columns, column_of_token[tokens])
 
 
 def _join(arrays: Iterable[np.ndarray]) -> np.ndarray:
@@ -97,15 +109,16 @@ def within_budget(examples: Iterable[Encoded], max_tokens: int) -> Iterator[list
 
 
 def split_outputs(outputs: Mapping[str, np.ndarray], batch: Batch[np.ndarray]) -> list[dict[str, np.ndarray]]:
-    """A head's outputs and the cells' coordinates, by example. A name says what it has one value for."""
+    """A head's outputs and the cells' places, by example. A name says what it has one value for."""
     owners = {
         "coordinates": batch.example_of_cell,
         "cells": batch.example_of_cell,
         "rows": batch.example_of_row,
         "columns": batch.example_of_column,
-    }
+        "headers": batch.example_of_column,
+    } | dict.fromkeys(("cell_of_token", "starts", "ends"), batch.example_of_cell[batch.cell_of_token])
     parts = {
         name: np.split(values, np.searchsorted(owners[name], np.arange(1, batch.examples)))
-        for name, values in {**outputs, "coordinates": batch.coordinates}.items()
+        for name, values in {**outputs, "coordinates": batch.coordinates, "cell_of_token": batch.cell_of_token}.items()
     }
     return [{name: parts[name][index] for name in parts} for index in range(batch.examples)]

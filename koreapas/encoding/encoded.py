@@ -18,7 +18,7 @@ class Encoded:
     positions: np.ndarray  # (tokens,)
     channels: np.ndarray  # (tokens, channels)
     lengths: np.ndarray  # (windows,)
-    cell_of_token: np.ndarray  # (tokens,) an index into `cells`, or -1 outside the body
+    cell_of_token: np.ndarray  # (tokens,) an index into `cells`; -2 - column in a header; otherwise -1
     cells: np.ndarray  # (cells, 2) row and column in the table's body
 
     # Targets, where there are any.
@@ -46,7 +46,7 @@ class Encoded:
             positions=self.positions[kept],
             channels=self.channels[kept],
             lengths=self.lengths[np.unique(windows)],
-            cell_of_token=np.where(cell_of_token >= 0, np.searchsorted(cells, cell_of_token), -1),
+            cell_of_token=np.where(cell_of_token >= 0, np.searchsorted(cells, cell_of_token), cell_of_token),
             cells=self.cells[cells],
             answer_cells=np.flatnonzero(np.isin(cells, self.answer_cells)),
         )

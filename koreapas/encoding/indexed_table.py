@@ -1,5 +1,11 @@
 """What is known of a table before any question, worked out on first use and kept."""
 
+from functools import cached_property
+from pathlib import PurePath
+
+import polars as pl
+
+from koreapas.encoding.search import searchable
 from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
 from koreapas.values.column import ColumnValues, read_column
@@ -16,3 +22,15 @@ class IndexedTable:
         if column not in self._values:
             self._values[column] = read_column(self.table.column(column))
         return self._values[column]
+
+    @cached_property
+    def search_rows(self) -> pl.Series:
+        return searchable(self.table.rows)
+
+    @cached_property
+    def search_names(self) -> pl.Series:
+        """One line: all that the table and its columns are called."""
+        table, source = self.table, self.table.source
+        return searchable(
+            [[table.title, *table.header, *([PurePath(source.file).stem, source.sheet] if source else [])]]
+        )

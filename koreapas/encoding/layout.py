@@ -11,6 +11,7 @@ from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.matching import cell_match_channels, measure_overlap, token_matches
 from koreapas.encoding.settings import MAX_INDEX, EncodingSettings
+from koreapas.encoding.shortlist import shortlist
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.encoding.windows import Window, index_within_runs, plan_windows
 from koreapas.text import tidy
@@ -27,7 +28,7 @@ class _Tokens(NamedTuple):
     rows: np.ndarray
     columns: np.ndarray
     source: np.ndarray
-    is_candidate: np.ndarray
+    is_read: np.ndarray  # in the table, and not in a repeat of the key column
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,15 @@ class TableLayout:
     vocabulary: Vocabulary
     settings: EncodingSettings
 
-    def encode(self, text: str, indexed: IndexedTable) -> Encoded:
+    def encode(self, text: str, indexed: IndexedTable, include: tuple[int, int] | None = None) -> Encoded:
+        """`include` is a cell that a shortlist must hold, as the answer's is in training."""
         table = indexed.table
-        rows, columns = np.arange(len(table.rows)), np.arange(len(table.header))
         text, title = tidy(text), table.heading if self.settings.title else ""
+        rows, columns = np.arange(len(table.rows)), np.arange(len(table.header))
+        if self.settings.shortlist:
+            rows, columns = shortlist(text, indexed, title)
+        if include:
+            rows, columns = np.union1d(rows, include[:1]), np.union1d(columns, include[1:])
         grid = [[line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))]
 
         lead, question_length = self._lead(text, title)
@@ -70,12 +76,13 @@ class TableLayout:
         for index, name in enumerate(self.settings.channels):
             channels[:, index] = by_token.get(name, 0)
 
+        cell_of_source = np.concatenate([-2 - columns, np.arange(len(rows) * len(columns))])
         return Encoded(
             token_ids=tokens.ids.astype(np.int32),
             positions=tokens.positions.astype(np.int16),
             channels=channels,
             lengths=window_lengths,
-            cell_of_token=np.where(tokens.is_candidate, tokens.source - len(columns), -1).astype(np.int32),
+            cell_of_token=np.where(tokens.is_read, cell_of_source[tokens.source], -1).astype(np.int32),
             cells=np.stack([np.repeat(rows, len(columns)), np.tile(columns, len(rows))], axis=1).astype(np.int32),
         )
 
@@ -110,7 +117,7 @@ class TableLayout:
             rows=framed(dense_index(window.rows)[line]),
             columns=framed(place + 1),
             source=framed(row * first_token.shape[1] + column, outside=-1),
-            is_candidate=framed((row > 0) & (place >= window.repeats_key)),
+            is_read=framed(place >= window.repeats_key),
         )
 
 

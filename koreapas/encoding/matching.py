@@ -5,7 +5,7 @@ Table pretraining teaches a model to find these. A model without it cannot learn
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +24,14 @@ class Overlap:
     header_places: np.ndarray  # (columns,) where the question last names the header, or -1
 
 
-def measure_overlap(question: str, header: Sequence[str], rows: Sequence[Sequence[str]], title: str = "") -> Overlap:
+def measure_overlap(
+    question: str,
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    title: str = "",
+    rarity: Mapping[str, float] | None = None,
+) -> Overlap:
+    """`rarity` gives the terms' inverse document frequencies, if the rows are a part of a longer table."""
     asked = question_terms(question)
     in_title = cell_terms(title)
     shared = {text: cell_terms(text) & asked.keys() for text in {*header, *(cell for row in rows for cell in row)}}
@@ -36,7 +43,9 @@ def measure_overlap(question: str, header: Sequence[str], rows: Sequence[Sequenc
         matched = sorted((cell for cell in row if shared[cell]), key=share.__getitem__)
         evidence.append({term: 0.3 + 0.7 * share[cell] for cell in matched for term in shared[cell]})
     worth = {
-        term: strength(term) * math.log((len(rows) + 1) / count) * (TITLE_DISCOUNT if term in in_title else 1)
+        term: strength(term)
+        * (rarity[term] if rarity else math.log((len(rows) + 1) / count))
+        * (TITLE_DISCOUNT if term in in_title else 1)
         for term, count in Counter(term for terms in evidence for term in terms).items()
     }
     return Overlap(

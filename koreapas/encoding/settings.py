@@ -34,6 +34,7 @@ class EncodingSettings:
     title: bool = False
     match_channels: bool = False
     reset_positions: bool = True  # positions restart in each cell, as in TAPAS
+    shortlist: bool = False  # of a large table, read only the rows and columns that can matter
 
     def __post_init__(self) -> None:
         if self.max_tokens < 32 or self.max_text_tokens < 1:

@@ -25,31 +25,42 @@ def table_json(table: Table) -> str:
     return json.dumps([table.header, *table.rows], ensure_ascii=False)
 
 
-def prediction_frame(examples: Sequence[Example], choices: Sequence[Choice]) -> pl.DataFrame:
+def prediction_frame(examples: Sequence[Example], choices: Sequence[Mapping[str, Choice]], main: str) -> pl.DataFrame:
+    """`choices` has each example's best cell under each set of scores, and `main` names the model's own."""
     rows = []
-    for example, choice in zip(examples, choices, strict=True):
+    for example, by_scores in zip(examples, choices, strict=True):
         label = find_label(example)
         answer_row, answer_column = label.cell or (None, None)
+        outcomes = {name: _outcome(choice, example) for name, choice in by_scores.items()}
         rows.append(
-            {
-                "id": example.id,
-                "question": example.question,
-                "answer": example.answer,
-                "prediction": choice.text,
-                "correct": exact_match(choice.text, example.answer),
-                "f1": syllable_f1(choice.text, example.answer),
-                "confidence": choice.confidence,
-                "row": choice.row,
-                "column": choice.column,
-                "answer_in": label.case,
-                "answer_row": answer_row,
-                "answer_column": answer_column,
-                "level": example.level,
-                "title": example.table.heading,
-                "table": table_json(example.table),
-            }
+            {"id": example.id, "question": example.question, "answer": example.answer}
+            | outcomes[main]
+            | {"answer_in": label.case, "answer_row": answer_row, "answer_column": answer_column}
+            | {"level": example.level, "title": example.table.heading, "table": table_json(example.table)}
+            | {"by_scores": outcomes}
         )
     return pl.DataFrame(rows, schema_overrides={"answer_row": pl.Int64, "answer_column": pl.Int64})
+
+
+def _outcome(choice: Choice, example: Example) -> dict[str, Any]:
+    return {
+        "prediction": choice.text,
+        "correct": exact_match(choice.text, example.answer),
+        "f1": syllable_f1(choice.text, example.answer),
+        "confidence": choice.confidence,
+        "row": choice.row,
+        "column": choice.column,
+    }
+
+
+def score_sets(predictions: pl.DataFrame) -> list[str]:
+    return predictions["by_scores"].struct.fields if "by_scores" in predictions else []
+
+
+def under_scores(predictions: pl.DataFrame, name: str) -> pl.DataFrame:
+    """The predictions that the same forward pass gives under that set of scores."""
+    outcomes = predictions["by_scores"].struct.field(name).struct.unnest()
+    return predictions.drop("by_scores").with_columns(outcomes)
 
 
 def scores(predictions: pl.DataFrame) -> dict[str, Any]:
@@ -58,12 +69,21 @@ def scores(predictions: pl.DataFrame) -> dict[str, Any]:
 
 
 def summarise(predictions: pl.DataFrame) -> dict[str, Any]:
-    """Scores from 0 to 100, overall and by level, and where the answers stood."""
-    levels = predictions.filter(pl.col("level") != "").sort("level").partition_by("level", as_dict=True)
-    return scores(predictions) | {
-        "by_level": {level: scores(part) for (level,), part in levels.items()},
+    """Scores from 0 to 100, overall and by each breakdown that the predictions allow, and where the answers stood."""
+    summary = scores(predictions) | {
+        "by_level": _breakdown(predictions.filter(pl.col("level") != ""), pl.col("level")),
         "answer_in": count_cases(Counter(predictions["answer_in"])),
     }
+    if "seen" in predictions:
+        summary["by_table"] = _breakdown(predictions, pl.when("seen").then(pl.lit("seen")).otherwise(pl.lit("unseen")))
+    if names := score_sets(predictions):
+        summary["by_scores"] = {name: scores(under_scores(predictions, name)) for name in names}
+    return summary
+
+
+def _breakdown(predictions: pl.DataFrame, key: pl.Expr) -> dict[str, Any]:
+    parts = predictions.with_columns(part=key).sort("part").partition_by("part", as_dict=True)
+    return {name: scores(part) for (name,), part in parts.items()}
 
 
 def count_cases(counts: Mapping[Any, int]) -> dict[str, int]:
@@ -87,4 +107,6 @@ def read_predictions(path: str | Path) -> pl.DataFrame:
         raise KoreapasError(f"{path} is not a Parquet file of predictions: {first_line(error)}") from error
     if missing := {"id", "correct"} - set(predictions.columns):
         raise KoreapasError(f"{path} has no column {min(missing)}; write it with koreapas evaluate --predictions")
-    return predictions
+    if predictions.is_empty() or not set(predictions["correct"]) <= {True, False} or predictions["id"].has_nulls():
+        raise KoreapasError(f"{path} needs an id, and true or false under correct, in each of one or more rows")
+    return predictions.cast({"correct": bool})

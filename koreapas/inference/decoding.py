@@ -1,25 +1,45 @@
 """From a head's outputs for one example to the cells that it picks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from koreapas.answers.answer import Choice
-from koreapas.answers.scoring import granularity_probabilities
+from koreapas.answers.scoring import granularity_probabilities, parse_granularities, tapas_probabilities
+from koreapas.answers.spans import best_spans
 from koreapas.checkpoints.folder import Blueprint
 from koreapas.tables.table import Table
 
 
 class Decoded:
     def __init__(self, blueprint: Blueprint, outputs: Mapping[str, np.ndarray], table: Table) -> None:
-        self.table = table
-        self.probabilities = granularity_probabilities(outputs)
+        self._blueprint, self._table = blueprint, table
+        self._spans: np.ndarray | None = None
+        if blueprint.head.kind == "span":
+            self.probabilities, self._spans = best_spans(outputs)
+        elif blueprint.head.kind == "tapas":
+            self.probabilities = tapas_probabilities(outputs)
+        else:
+            self.probabilities = granularity_probabilities(outputs)
 
-    def choices(self, scores: Iterable[str], count: int = 1) -> list[Choice]:
-        """The best cells under that set of scores, best first."""
-        confidences = self.probabilities.scores(scores)
-        choices = []
-        for cell in self.probabilities.ranking(scores)[:count]:
-            row, column = self.probabilities.coordinates[cell].tolist()
-            choices.append(Choice(row, column, self.table.rows[row][column], float(confidences[cell])))
-        return choices
+    def choices(self, count: int, scores: str | None = None) -> list[Choice]:
+        """The best cells, best first, under the model's own set of scores or another."""
+        granularities = parse_granularities(scores or self._blueprint.head.scores)
+        confidences = self.probabilities.scores(granularities)
+        return [
+            self._choice(cell, float(confidences[cell])) for cell in self.probabilities.ranking(granularities)[:count]
+        ]
+
+    def best_by_scores(self) -> dict[str, Choice]:
+        """Every inference ablation, from the one forward pass."""
+        return {scores: self.choices(1, scores)[0] for scores in self._blueprint.head.score_sets}
+
+    def _choice(self, cell: int, confidence: float) -> Choice:
+        row, column = self.probabilities.coordinates[cell].tolist()
+        text = self._table.rows[row][column]
+        if self._spans is not None:
+            first, last = self._spans[cell]
+            offsets = self._blueprint.layout.vocabulary.split(text.strip()).offsets
+            if last - first + 1 < len(offsets):
+                text = text.strip()[offsets[first][0] : offsets[last][1]].strip()
+        return Choice(row, column, text, confidence)

@@ -38,7 +38,7 @@ def masked_accuracy(model: str, tables: Sequence[Table], seed: int = 0) -> dict[
     network.to(device).eval()
     layout = replace(blueprint.layout, settings=replace(blueprint.layout.settings, title=False))
 
-    results = {}
+    results: dict[str, dict[str, float]] = {}
     for region in REGIONS:
         right = total = 0
         windows = _masked_windows(layout, tqdm(tables, f"Masking {region}", leave=False, delay=1), region, seed)

@@ -1,12 +1,14 @@
 """The shape of a network, readable without torch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from koreapas.answers.scoring import GRANULARITIES, parse_granularities
+from koreapas.answers.scoring import GRANULARITIES, SCORE_SETS, parse_granularities
 from koreapas.errors import KoreapasError
 
 ACTIVATIONS = ("gelu", "gelu_new", "relu")
-ANSWER_HEADS = ("granularity",)
+CELL_ONLY_HEADS = ("tapas", "span")
+ANSWER_HEADS = ("granularity", *CELL_ONLY_HEADS)
 HEADS = (*ANSWER_HEADS, "mlm")
 
 
@@ -30,13 +32,32 @@ class EncoderConfig:
 
 @dataclass(frozen=True)
 class HeadConfig:
+    """Sets of granularities may be given as "cell+row" or as lists."""
+
     kind: str = "granularity"
-    losses: tuple[str, ...] = GRANULARITIES
-    scores: tuple[str, ...] = GRANULARITIES
+    losses: Sequence[str] = GRANULARITIES  # or "tapas" or "span", each of which brings its own head
+    scores: Sequence[str] = ()  # by default, those that are trained
     decline_below: float = 0.0  # the confidence under which ask() gives no answer
 
     def __post_init__(self) -> None:
-        if self.kind not in HEADS:
-            raise KoreapasError(f"there is no head {self.kind!r}; choose from {', '.join(HEADS)}")
-        object.__setattr__(self, "losses", parse_granularities(self.losses))
-        object.__setattr__(self, "scores", parse_granularities(self.scores))
+        kind = str(self.losses) if self.losses in CELL_ONLY_HEADS else self.kind
+        if kind not in HEADS:
+            raise KoreapasError(f"there is no head {kind!r}; choose from {', '.join(HEADS)}")
+        losses = ("cell",) if kind in CELL_ONLY_HEADS else parse_granularities(self.losses)
+        for name, value in {
+            "kind": kind,
+            "losses": losses,
+            "scores": parse_granularities(self.scores or losses),
+        }.items():
+            object.__setattr__(self, name, value)
+        if self.score_set not in self.score_sets:
+            raise KoreapasError(f"the {kind} head has only a cell score; leave head.scores out")
+
+    @property
+    def score_set(self) -> str:
+        return "+".join(self.scores)
+
+    @property
+    def score_sets(self) -> list[str]:
+        """All that the head can be scored by, the fullest last."""
+        return ["cell"] if self.kind in CELL_ONLY_HEADS else SCORE_SETS

@@ -1,6 +1,7 @@
 """Multi-granularity fine-tuning: cells, rows and columns from one logit a token (equations 4 to 9)."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -14,7 +15,7 @@ _LOG_ZERO = -1e30  # finite, so that a softmax of one item has gradients and no 
 
 
 class GranularityHead(Head):
-    def __init__(self, hidden_size: int, losses: tuple[str, ...]) -> None:
+    def __init__(self, hidden_size: int, losses: Sequence[str]) -> None:
         super().__init__()
         self.scorer = TokenScorer(hidden_size, 1)
         self.losses = losses

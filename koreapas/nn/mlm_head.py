@@ -23,6 +23,12 @@ class MaskedTokenHead(Head):
         states = self.norm(self.activation(self.transform(hidden[batch.masked_tokens])))
         return {"vocabulary": linear(states, self._tied[0].weight, self.bias)}  # (masked, vocabulary)
 
+    @torch.no_grad()
+    def start_from_frequencies(self, counts: Tensor) -> None:
+        """For a new head, which would otherwise spend its first thousands of steps on learning them."""
+        smoothed = counts + 0.05 * counts.sum() / len(counts)
+        self.bias.copy_((smoothed / smoothed.sum()).log())
+
     def token_losses(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
         return cross_entropy(outputs["vocabulary"], batch.masked_ids, reduction="none")
 

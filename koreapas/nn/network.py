@@ -1,6 +1,6 @@
 """The shared encoder with one head on top."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import torch
@@ -12,17 +12,21 @@ from koreapas.nn.encoder import Encoder
 from koreapas.nn.granularity_head import GranularityHead
 from koreapas.nn.head import Head
 from koreapas.nn.mlm_head import MaskedTokenHead
+from koreapas.nn.span_head import SpanHead
+from koreapas.nn.tapas_head import TapasHead
 
 
 class Network(nn.Module):
     def __init__(self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig) -> None:
         super().__init__()
         self.encoder = Encoder(encoder, channels)
-        self.head: Head
-        if head.kind == "mlm":
-            self.head = MaskedTokenHead(encoder, self.encoder.embeddings.words)
-        else:
-            self.head = GranularityHead(encoder.hidden_size, head.losses)
+        heads: dict[str, Callable[[], Head]] = {
+            "granularity": lambda: GranularityHead(encoder.hidden_size, head.losses),
+            "tapas": lambda: TapasHead(encoder.hidden_size),
+            "span": lambda: SpanHead(encoder.hidden_size),
+            "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
+        }
+        self.head = heads[head.kind]()
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
         return self.head(self.encoder(batch), batch)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from koreapas.tables.limits import MAX_COLUMN_SPAN, MAX_DOCUMENT_CELLS, check_size
 
+MAX_TITLE_LENGTH = 80  # characters; a longer line is prose
+
 
 class Merge(NamedTuple):
     """A merged range; `bottom` and `right` lie just outside it."""
@@ -56,3 +58,15 @@ class Placer:
                     grid.merges.append(merge)
         self._remaining -= len(lines) * len(free_from)
         return grid
+
+
+def title_from_paragraphs(nearest_first: Iterable[str]) -> str:
+    """The short line above a document's table, with the line of units that may stand between them."""
+    lines: list[str] = []
+    for text in filter(None, nearest_first):
+        if len(text) > MAX_TITLE_LENGTH or text.endswith("다."):
+            break
+        lines.insert(0, text)
+        if not text.startswith(("(", "[단위", "단위")):
+            break
+    return " ".join(lines)

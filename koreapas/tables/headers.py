@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from koreapas.tables.lines import SAMPLE_LINES, Line, is_number, is_year, names_numbers
+from koreapas.tables.lines import SAMPLE_LINES, UNIT, Line, is_number, is_year, names_numbers
 
 MAX_GUESSED_LINES = 4
+_ALSO_NAMES = ("년", "일", "시간", "분", "초", "세대", "가구", "도")  # as often a column's name as its unit
 
-_UNIT = re.compile(r"\([^()\d]{1,10}\)")
+_BRACKETED_WORD = re.compile(r"\([^()\d]{1,10}\)")
+_BARE_UNIT = re.compile(UNIT)
 
 
 def count_header_lines(lines: Sequence[Line], columns: Sequence[int], marks: frozenset[int]) -> int:
@@ -28,7 +30,7 @@ def count_header_lines(lines: Sequence[Line], columns: Sequence[int], marks: fro
 
 def _extends_header(lines: Sequence[Line], count: int, columns: Sequence[int]) -> bool:
     above, line, below = lines[count - 1], lines[count], lines[count + 1 :]
-    if all(_UNIT.fullmatch(text) for text in line.texts):
+    if _gives_units(line, columns[0]):
         return True
     names = join_header(lines[:count], columns)
     # The columns that the lines so far do not tell from their neighbours.
@@ -43,15 +45,29 @@ def _extends_header(lines: Sequence[Line], count: int, columns: Sequence[int]) -
     return names_numbers(line, below)
 
 
+def _gives_units(line: Line, key_column: int) -> bool:
+    if all(_BRACKETED_WORD.fullmatch(text) for text in line.texts):
+        return True
+    return not line.cells[key_column] and all(text == "-" or _BARE_UNIT.fullmatch(text) for text in line.texts)
+
+
 def join_header(lines: Sequence[Line], columns: Sequence[int]) -> list[str]:
     levels = [[line.cells[column] for column in columns] for line in lines]
     # With no merge on record, an upper name also covers the blanks to its right, within its own group.
     for depth, level in enumerate(levels[:-1]):
         for place in range(1, len(columns)):
             same_group = all(upper[place] == upper[place - 1] for upper in levels[:depth])
-            both_divided = any(
-                lower[place] and lower[place - 1] not in ("", level[place - 1]) for lower in levels[depth + 1 :]
-            )
-            if not level[place] and same_group and both_divided:
+            lower = levels[depth + 1 :]
+            left_is_divided = any(names[place - 1] not in ("", level[place - 1]) for names in lower)
+            if not level[place] and same_group and left_is_divided and any(names[place] for names in lower):
                 level[place] = level[place - 1]
-    return [" ".join(dict.fromkeys(level[place] for level in levels if level[place])) for place in range(len(columns))]
+    return [_joined([level[place] for level in levels if level[place]]) for place in range(len(columns))]
+
+
+def _joined(names: list[str]) -> str:
+    """남 over 남 인구수 is 남 인구수, and 인구 over 명 is 인구 (명)."""
+    if len(names) > 1 and names[-1] == "-":
+        names = names[:-1]
+    elif len(names) > 1 and names[-1] != names[-2] and _BARE_UNIT.fullmatch(names[-1]) and names[-1] not in _ALSO_NAMES:
+        names = [*names[:-1], f"({names[-1]})"]
+    return " ".join(name for name, lower in pairwise([*names, ""]) if not f"{lower} ".startswith(f"{name} "))

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from lxml import etree
+from lxml.etree import _Element as Element
 
 from koreapas.errors import KoreapasError
 from koreapas.tables.grid import Grid, Placer, SpanningCell
 from koreapas.text import tidy
-
-Element = etree._Element
 
 _UNSEEN_TAGS = {"script", "style", "noscript", "template", "nav", "rt", "rp", "annotation", "head"}
 _UNSEEN_CLASSES = {
@@ -58,10 +57,16 @@ def _pieces(element: Element) -> Iterator[str]:
     yield element.text or ""
     for child in element:
         gap = " " if child.tag in _BREAKING_TAGS else ""
-        yield gap
+        yield "^" if child.tag == "sup" and text_of(child).lstrip("-−").isdecimal() and _follows_digit(child) else gap
         if child.tag != "table" or not _holds_data(child):
             yield from _pieces(child)
         yield gap + (child.tail or "")
+
+
+def _follows_digit(element: Element) -> bool:
+    """10<sup>3</sup> is not 103."""
+    before = element.getprevious()
+    return ((element.getparent().text if before is None else before.tail) or " ")[-1].isdecimal()
 
 
 def paragraphs(root: Element) -> list[str]:

@@ -12,6 +12,11 @@ from koreapas.values.column import MISSING
 _NUMBER = re.compile(r"[-+△▲▽▼−(]?[$₩]?\d[\d,]*(?:\.\d+)?\)? ?%?|\d+:\d\d(?::\d\d)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.\d\d?)?")
 SAMPLE_LINES = 30
+UNIT = (
+    r"(?:[십백천만억조]+ ?)?(?:명|인|원|달러|엔|유로|건|개|개소|곳|대|가구|세대|호|회|점|세|년|개월"
+    r"|일|시간|분|초|톤|권|마리|평|도|배|석"
+    r"|%p?|‰|℃|°[CF]?|[kcm]?m[²³23]?|[km]?g|[kMGT]?Wh?|ha|t|[mk]?[lL]|kcal|ppm|USD|KRW|\$|[\u3380-\u33df]h?)"
+)
 
 
 @dataclass(slots=True)

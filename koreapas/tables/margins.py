@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from koreapas.tables.lines import SAMPLE_LINES, Line, is_number, names_numbers, used_columns
 
@@ -9,7 +10,7 @@ MAX_MARGIN_LINES = 40
 SENTENCE_LENGTH = 25
 
 _REMARK = re.compile(
-    r"[※*†☞]|[(\[<]? ?(?:주 ?\d* ?[):.：]|\d\) |단위\b"
+    r"[※*†☞]|```|[(\[<]? ?(?:주 ?\d* ?[):.：]|\d\) |단위\b"
     r"|(?:자료|자료원|자료 ?출처|출처|주석|비고|참고|작성일?|작성자|기준일?|문의"
     r"|sources?|notes?|units?) ?(?:[:：)]|$))",
     re.IGNORECASE,
@@ -55,25 +56,24 @@ def count_note_lines(body: Sequence[Line]) -> int:
     """How many lines at the end are notes. A row with only its key filled in is not one."""
     if len(used_columns(body[:SAMPLE_LINES])) < 2:
         return 0
-    count = 0
-    for distance, line in enumerate(reversed(body[1:][-MAX_MARGIN_LINES:]), start=1):
-        texts = line.texts
-        is_remark = bool(_REMARK.match(texts[0]))
-        is_labelled_note = (
-            len(texts) == 2 and is_remark and not is_number(texts[1]) and (len(line.own) > 2 or line.after_gap)
-        )
-        if line.continues_a_merge or not (len(texts) == 1 or is_labelled_note):
-            break
-        is_sentence = len(texts[0]) >= SENTENCE_LENGTH and len(texts[0]) > 2 * _longest_above(body, line)
-        if is_remark or is_sentence or (line.after_gap and not is_number(texts[0]) and not _gaps_are_common(body)):
-            count = distance
-    return count
+    loose = list(takewhile(_is_loose, reversed(body[1:][-MAX_MARGIN_LINES:])))
+    above = body[: len(body) - len(loose)][-SAMPLE_LINES:]
+    # In a form, lone texts are the content; and where gaps are common, they set nothing off.
+    is_form = sum(len(line.texts) == 1 for line in above) > max(1, len(above) / 4)
+    gaps_are_common = sum(line.after_gap for line in above[1:]) > 1
+
+    def is_note(line: Line) -> bool:
+        text = line.texts[0]
+        longest = max(len(other.cells[line.own.index(text)]) for other in above)
+        is_sentence = len(text) >= SENTENCE_LENGTH and len(text) > 2 * longest
+        is_set_off = line.after_gap and not gaps_are_common and not is_number(text)
+        return bool(_REMARK.match(text)) or (not is_form and (is_sentence or is_set_off))
+
+    return max((count for count, line in enumerate(loose, start=1) if is_note(line)), default=0)
 
 
-def _longest_above(body: Sequence[Line], line: Line) -> int:
-    column = line.own.index(line.texts[0])
-    return max((len(other.cells[column]) for other in body[:SAMPLE_LINES] if len(other.texts) > 1), default=0)
-
-
-def _gaps_are_common(body: Sequence[Line]) -> bool:
-    return sum(line.after_gap and len(line.texts) > 1 for line in body[1:SAMPLE_LINES]) > 1
+def _is_loose(line: Line) -> bool:
+    """One text, or a label such as 자료: and its text."""
+    first, *rest = line.texts
+    is_labelled = len(rest) == 1 and _REMARK.match(first) and not is_number(rest[0])
+    return not line.continues_a_merge and (not rest or bool(is_labelled and (len(line.own) > 2 or line.after_gap)))

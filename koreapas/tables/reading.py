@@ -1,21 +1,97 @@
-"""From a file to its tables."""
+"""From a file to its tables. A format's library is imported only when such a file is read."""
 
-import csv
-import io
+from collections.abc import Iterable
 from pathlib import Path
 
-from koreapas.errors import KoreapasError
+from koreapas.errors import KoreapasError, first_line
 from koreapas.files import existing_file, read_text
-from koreapas.tables.table import Table
-from koreapas.text import tidy
+from koreapas.tables.containers import SUFFIXES, file_format
+from koreapas.tables.delimited import delimited_grid
+from koreapas.tables.frames import as_table
+from koreapas.tables.grid import Grid
+from koreapas.tables.limits import check_size
+from koreapas.tables.structure import tables_of
+from koreapas.tables.table import Source, Table
 
 
-def read_tables(path: str | Path) -> list[Table]:
+def read_tables(
+    path: str | Path, *, sheet: str | int | None = None, table: int | None = None, header_rows: int | None = None
+) -> list[Table]:
+    """Every table of a file, in order; none for a document that has none.
+
+    `sheet` (a name, or a number from 0) and `table` (from 0) choose among them. `header_rows` overrules the
+    guess of how many rows, under any title, the header has.
+    """
     path = existing_file(path)
-    if path.suffix.lower() != ".csv":
-        raise KoreapasError(f"{path} is not a CSV file; save it as one")
-    lines = [[tidy(cell) for cell in line] for line in csv.reader(io.StringIO(read_text(path), newline=""))]
-    grid = [line for line in lines if any(line)]
-    if not grid:
-        raise KoreapasError(f"{path} is empty")
-    return [Table(grid[0], grid[1:])]
+    try:
+        tables = _read(path, None if sheet is None else str(sheet), header_rows)
+        if table is not None and not 0 <= table < len(tables):
+            raise KoreapasError(f"it has {len(tables)} tables, numbered from 0, so there is no table {table}")
+    except KoreapasError as error:
+        raise KoreapasError(f"cannot read {path}: {str(error).replace(str(path), 'it')}") from error
+    except (KeyboardInterrupt, SystemExit, MemoryError, ImportError, PermissionError):
+        raise
+    except BaseException as error:  # a damaged file trips its parser anywhere, and a Rust panic is no Exception
+        raise KoreapasError(f"cannot read {path}: it is corrupt or cut short ({first_line(error)})") from error
+    return tables if table is None else [tables[table]]
+
+
+def table_files(folder: Path) -> list[Path]:
+    """Those anywhere under a folder, less hidden files and Office's lock files."""
+    files = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SUFFIXES and path.is_file())
+    return [path for path in files if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)]
+
+
+def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]:
+    kind = file_format(path)
+    if sheet is not None and kind != "spreadsheet":
+        raise KoreapasError("it is not a workbook, so it has no sheets; choose with --table")
+    if kind == "parquet":
+        return [_parquet_table(path)]
+    tables = [table for grid in _grids(path, kind, sheet) for table in tables_of(grid, str(path), header_rows)]
+    with_rows = [table for table in tables if table.rows]  # the rest are boxes of text, or cover sheets
+    if with_rows or kind not in ("delimited", "spreadsheet"):
+        return with_rows
+    if not tables:
+        raise KoreapasError("it is empty")
+    return tables
+
+
+def _grids(path: Path, kind: str, sheet: str | None) -> Iterable[Grid]:
+    if kind == "delimited":
+        return [delimited_grid(path)]
+    if kind == "spreadsheet":
+        from koreapas.tables.spreadsheets import spreadsheet_grids
+
+        return spreadsheet_grids(path, sheet)
+    if kind == "hwp":
+        from koreapas.tables.hwp import hwp_grids
+
+        return hwp_grids(path)
+    if kind == "docx":
+        from koreapas.tables.word import docx_grids
+
+        return docx_grids(path)
+    if kind == "pdf":
+        from koreapas.tables.pdf import pdf_grids
+
+        return pdf_grids(path)
+    from koreapas.tables.html import html_grids, parse_html
+
+    text = read_text(path)
+    if kind == "markdown":
+        from markdown_it import MarkdownIt
+
+        text = MarkdownIt("commonmark").enable("table").render(text)
+    return html_grids(parse_html(text))
+
+
+def _parquet_table(path: Path) -> Table:
+    import polars as pl
+
+    frame = pl.scan_parquet(path, glob=False)
+    check_size(frame.select(pl.len()).collect().item(), len(frame.collect_schema()))
+    table = as_table(frame)
+    # Numbered as if it were opened as a sheet, under one row of header.
+    table.source = Source(str(path), "", range(1, len(table.rows) + 1), range(len(table.header)))
+    return table

@@ -1,17 +1,19 @@
 """From a grid to its tables: title, header and body."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from koreapas.errors import KoreapasError
 from koreapas.tables.grid import Grid
 from koreapas.tables.groups import fill_groups
 from koreapas.tables.headers import count_header_lines, join_header
-from koreapas.tables.lines import SAMPLE_LINES, Line, names_numbers, read_lines, used_columns
+from koreapas.tables.lines import SAMPLE_LINES, Line, is_missing, is_number, names_numbers, read_lines, used_columns
 from koreapas.tables.margins import MAX_MARGIN_LINES, count_note_lines, count_title_lines
 from koreapas.tables.table import Source, Table
 
 KEY_VALUE_HEADER = ["항목", "내용"]
+_BULLETS = tuple("○●□■◦•")
 
 
 def tables_of(grid: Grid, file: str = "", header_rows: int | None = None) -> list[Table]:
@@ -35,6 +37,8 @@ def _stacked_blocks(lines: list[Line]) -> Iterator[list[Line]]:
         following = lines[place : place + SAMPLE_LINES]
         titles = count_title_lines(following)
         header, *below = following[titles:]
+        if not titles and any(header.cells == earlier.cells for earlier in lines[start:body]):
+            continue  # the same header again, on a new page
         if len(below) > 1 and len(header.texts) > 1 and names_numbers(header, below[:3], years=titles > 0):
             # Of several loose lines, those after the last gap are the new title, and the rest the old notes.
             cut = place + max(offset for offset in range(max(titles, 1)) if following[offset].after_gap)
@@ -57,6 +61,9 @@ def _table(grid: Grid, lines: list[Line], file: str, header_rows: int | None) ->
     lines = lines[titles:]
     lines = lines[: len(lines) - count_note_lines(lines[1:])]
     columns = used_columns(lines)
+    if header_rows is None and (table := _fare_chart(lines, columns) or _bulleted_pairs(lines, columns)):
+        source = Source(file, grid.sheet, [line.number for line in lines[: len(table.rows)]], columns)
+        return replace(table, title=title or grid.heading, source=source)
     depth = count_header_lines(lines, columns, grid.header_marks) if header_rows is None else header_rows
     if not 0 <= depth <= len(lines):
         raise KoreapasError(f"--header-rows {depth} does not fit a table of {len(lines)} rows")
@@ -68,3 +75,28 @@ def _table(grid: Grid, lines: list[Line], file: str, header_rows: int | None) ->
     fill_groups(rows)
     source = Source(file, grid.sheet, [line.number for line in body], columns)
     return Table(join_header(lines[:depth], columns), rows, title or grid.heading, source)
+
+
+def _fare_chart(lines: Sequence[Line], columns: Sequence[int]) -> Table | None:
+    """A triangle of fares or distances has its names on the diagonal, where each names a row and a column."""
+    if not 3 <= len(lines) == len(columns):
+        return None
+    rows = []
+    for place, line in enumerate(lines):
+        cells = [line.own[column] for column in columns]
+        name, figures = cells[place], cells[place + 1 :]
+        if any(cells[:place]) or not name or is_number(name) or not all(is_number(x) or is_missing(x) for x in figures):
+            return None
+        rows.append([name, *[""] * place, *figures])
+    return Table(["", *(row[0] for row in rows[1:])], rows[:-1])
+
+
+def _bulleted_pairs(lines: Sequence[Line], columns: Sequence[int]) -> Table | None:
+    """A list such as a sheet of metadata has no header."""
+    if (
+        len(columns) != 2
+        or len(lines) < 2
+        or not all(line.cells[columns[0]].startswith(_BULLETS) for line in lines[:2])
+    ):
+        return None
+    return Table(KEY_VALUE_HEADER, [[line.cells[column] for column in columns] for line in lines])

@@ -35,7 +35,7 @@ _RACE_TIME = re.compile(r"(?:(\d+):)?(\d+)(?::|')(\d\d)(?:(?:\.|\"|'')(\d+))?(?!
 _HUNDREDTHS = re.compile(r"(?<=초) ?(\d\d)$")
 _RANGE_END = re.compile(rf" ?[~-] ?{DIGITS} ?([십백천만억조]*)")
 # After the amount: a short counter such as 명 or %, then perhaps a remark or the other end of a range.
-_TAIL = re.compile(r"[^\d(\[~,/-]{0,8}(?:$|[(\[~,/*※†-])")
+_TAIL = re.compile(r"[^\d(\[~,/-]{0,8}(?:$|[(\[~/*※†-]|,(?!\d))")
 
 
 def read_quantity(text: str) -> float | None:

@@ -1,8 +1,10 @@
 import json
 
+import openpyxl
 import polars as pl
 import pytest
 
+from koreapas import read_tables
 from tests.support import assert_one_line_error, run
 
 
@@ -51,3 +53,66 @@ def test_mistakes_get_one_line(fruit_run, fruit_csv, tmp_path):
         (("evaluate", fruit_csv, "--format", "excel", *model), "korwikitq"),
     ]:
         assert_one_line_error(run("koreapas", *arguments, check=False, cwd=tmp_path), cause)
+
+
+def test_read_prints_the_tables_without_loading_a_model(fruit_csv):
+    (table,) = json.loads(run("koreapas", "read", fruit_csv, "--json").stdout)
+    assert table == {
+        "title": "",
+        "header": ["과일", "가격", "산지"],
+        "rows": [["사과", "12", "나주"], ["포도", "35", "청송"], ["수박", "90", "부산"]],
+    }
+    assert "3 rows, 3 columns" in run("koreapas", "read", fruit_csv).stdout
+
+
+def test_the_terminal_marks_the_cell_and_passes_on_no_markup(fruit_run, tmp_path):
+    (tmp_path / "a.csv").write_text("과일,가격,산지\n사과,12,나주\n포도,35,[b]청송\x1b[2J\n", encoding="utf-8")
+    output = run("koreapas", "ask", tmp_path / "a.csv", "포도 가격은 얼마?", "-m", fruit_run, "--no-decline").stdout
+    assert "▶ 35" in output and "(B3)" in output and "[b]청송" in output and "\x1b" not in output
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_questions_from_a_file_are_answered_from_a_folder_into_a_sheet(fruit_run, tmp_path, suffix):
+    folder, out = tmp_path / "자료", tmp_path / f"answers.{suffix}"
+    folder.mkdir()
+    workbook = openpyxl.Workbook()
+    workbook.active.title = "봄"
+    for row in (
+        ["과일 표 (단위: 원)"],
+        [],
+        [None, "과일", "가격", "산지"],
+        [None, "사과", 12, "나주"],
+        [None, "포도", 35, "청송"],
+    ):
+        workbook.active.append(row)
+    workbook.save(folder / "과일.xlsx")
+    (folder / "도시.csv").write_text("도시,인구\n서울,9\n", encoding="utf-8")
+    (folder / "broken.hwp").write_bytes(b"x")
+    (tmp_path / "q.csv").write_text("번호,질문\n1,포도 가격은 얼마?\n2,=1+1\n", encoding="cp949")
+    command = (
+        "koreapas",
+        "ask",
+        folder,
+        "--questions",
+        tmp_path / "q.csv",
+        "--out",
+        out,
+        "-m",
+        fruit_run,
+        "--no-decline",
+    )
+
+    assert "warning: cannot read" in run(*command).stderr
+
+    first, second = (dict(zip(table.header, row)) for table in read_tables(out) for row in table.rows)
+    assert [first[name] for name in ("answer", "unit", "sheet", "cell", "row", "column")] == [
+        "35",
+        "원",
+        "봄",
+        "C5",
+        "포도",
+        "가격",
+    ]
+    assert first["file"].endswith("과일.xlsx")
+    assert second["question"] == {"csv": "'=1+1", "xlsx": "=1+1"}[suffix]  # a formula would read back as empty
+    assert_one_line_error(run(*command, check=False), "--overwrite")

@@ -118,5 +118,5 @@ def test_windows_hold_every_token_of_the_body_once(layout, grid, max_tokens, que
 @pytest.mark.parametrize(("rows", "columns"), [(600, 1), (2, 600)])
 def test_more_than_255_rows_or_columns_fit_the_channels(layout, rows, columns):
     encoded = encode(with_settings(layout, max_tokens=4096), "배", Table(["배"] * columns, [["감"] * columns] * rows))
-    assert len(set(encoded.cell_of_token) - {-1}) == rows * columns
+    assert len(set(encoded.cell_of_token[encoded.cell_of_token >= 0])) == rows * columns
     assert (encoded.channels[encoded.cell_of_token >= 0, 1:3] > 0).all()

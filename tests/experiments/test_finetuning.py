@@ -41,7 +41,7 @@ def test_two_ranks_train_and_score_as_one_does(backbone, fruit_data, tmp_path):
     two = json.loads((tmp_path / "two/metrics.json").read_text())
 
     assert (two["run"]["devices"], two["count"]) == (2, 21)
-    assert {**two, "run": None} == {**one, "run": None}
+    assert {**two, "run": None} == {**one, "run": None}  # McNemar tests among them
     frames = [pl.read_parquet(tmp_path / name / "predictions.parquet") for name in ("one", "two")]
     assert frames[0].select("id", "prediction").equals(frames[1].select("id", "prediction"))
     assert frames[1]["confidence"].to_list() == pytest.approx(frames[0]["confidence"].to_list(), abs=1e-4)

@@ -73,9 +73,10 @@ def test_ranks_are_dense_and_a_missing_value_has_none():
 
 
 @pytest.mark.parametrize(
-    "column", ["이천|오산|구미|사천|서울", "김구|이상|조이|백일", "1|둘리|또치|희동", "2NE1|B1A4|4minute2"]
+    "column",
+    ["이천|오산|구미|사천|서울", "김구|이상|조이|백일", "1|둘리|또치|희동", "1.234,5|12,5", "2NE1|B1A4|4minute2"],
 )
-def test_a_column_of_names_has_no_ranks(column):
+def test_a_column_of_names_or_decimal_commas_has_no_ranks(column):
     assert set(rank_column(column.split("|"))) == {0}
 
 

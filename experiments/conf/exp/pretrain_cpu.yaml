@@ -8,6 +8,7 @@ name: pretrain_cpu
 encoding:
   title: false
   match_channels: false
+  shortlist: false
 head:
   kind: mlm
 loader:

@@ -8,6 +8,7 @@ backbone:
 encoding:
   title: true
   match_channels: true
+  shortlist: true
   reset_positions: false  # the backbone learnt to read with running positions
 loader:
   batch_size: 8

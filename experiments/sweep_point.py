@@ -1,0 +1,62 @@
+"""One point of a sweep. Points that differ only in their inference scores share one training run."""
+
+import copy
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from omegaconf import DictConfig
+
+from experiments.run_folder import RESUME_MAY_CHANGE, RunFolder
+from experiments.tracking import is_main_process, log_results
+from koreapas.answers.scoring import parse_granularities
+from koreapas.errors import KoreapasError
+from koreapas.evaluation.predictions import read_predictions, summarise, under_scores
+from koreapas.files import read_json, write_json
+from koreapas.nn.config import HeadConfig
+
+
+class SweepPoint:
+    def __init__(self, config: DictConfig) -> None:
+        if config.overwrite:
+            raise KoreapasError("a sweep's points share runs, so overwrite=true is refused; choose another sweep_dir")
+        # The best epoch is chosen by the scores that were trained, whichever point comes first.
+        self.training = copy.deepcopy(config)
+        self.training.head.scores = None
+        head = HeadConfig(config.head.kind, config.head.losses)
+        self.scores = "+".join(parse_granularities(config.head.scores or head.scores))
+        self.applies = self.scores in head.score_sets
+        self.folder = RunFolder(Path(config.output_dir).expanduser())
+        self.result = self.folder.path / "points" / f"{self.scores}.json"
+
+    def is_trained(self) -> bool:
+        if not self.folder.metrics.exists():
+            return False
+        free = tuple(key for key in RESUME_MAY_CHANGE if key != "trainer.")
+        hardware = tuple(f"trainer.{name}" for name in ("accelerator", "devices", "num_nodes", "strategy", "enable_"))
+        if changed := self.folder.changed_keys(self.training, free + hardware):
+            raise KoreapasError(f"{self.folder.path} was trained with another {changed[0]}; choose another sweep_dir")
+        return True
+
+    def is_finished(self) -> bool:
+        return not self.applies or (self.is_trained() and self.result.exists())
+
+    def run(self, tracker: Any) -> None:
+        if not self.applies:
+            print(f"This head has only a cell score, so there is no result for {self.scores}.")
+            return
+        self.folder.path.mkdir(parents=True, exist_ok=True)
+        # Another agent may be training the same run; this one then waits for it.
+        with FileLock(self.folder.path / ".lock") if is_main_process() else nullcontext():
+            if not self.is_trained():
+                from experiments.train import train
+
+                train(self.training, tracker)
+        if not is_main_process():
+            return
+        predictions = under_scores(read_predictions(self.folder.predictions), self.scores)
+        result = summarise(predictions) | {"mcnemar": read_json(self.folder.metrics)["mcnemar"].get(self.scores)}
+        log_results(tracker, result, predictions)
+        write_json(self.result, result)
+        print(f"{self.folder.path.name} under {self.scores}: {result['em']:.2f} EM")

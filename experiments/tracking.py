@@ -1,0 +1,76 @@
+"""Weights & Biases. A run always logs to CSV as well, and is never asked to log in."""
+
+import importlib.util
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from omegaconf import DictConfig
+
+from experiments.configuration import flatten
+from koreapas.errors import KoreapasError, first_line
+
+_TABLE_COLUMNS = ("id", "level", "title", "question", "answer", "prediction", "correct", "confidence")
+
+
+def is_main_process() -> bool:
+    """As Lightning decides it, without the seconds that importing it takes."""
+    return next((os.environ[name] for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID") if name in os.environ), "0") == "0"
+
+
+def _is_asked_for(config: DictConfig) -> bool:
+    """A login alone is not a request: it may be for other projects."""
+    if config.logger not in ("auto", "csv", "wandb"):
+        raise KoreapasError(f"logger must be auto, csv or wandb, not {config.logger}")
+    by_environment = "WANDB_SWEEP_ID" in os.environ or os.environ.get("WANDB_MODE") in ("online", "offline")
+    return config.logger == "wandb" or (config.logger == "auto" and by_environment)
+
+
+@contextmanager
+def wandb_run(config: DictConfig) -> Iterator[Any]:
+    """The W&B run, or None."""
+    if not _is_asked_for(config) or not is_main_process():
+        yield None
+        return
+    if not importlib.util.find_spec("wandb"):
+        raise KoreapasError("W&B is not installed; install koreapas with the extra [wandb], or add logger=csv")
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    import wandb
+
+    try:
+        settings = wandb.setup().settings
+        if settings.mode == "online" and not _is_logged_in(settings):
+            print("There is no W&B login, so this run logs to CSV only.", file=sys.stderr)
+            yield None
+            return
+        folder = Path(config.output_dir).expanduser()
+        folder.mkdir(parents=True, exist_ok=True)
+        project = os.environ.get("WANDB_PROJECT", "koreapas")
+        run = wandb.init(project=project, group=config.name, dir=folder, config=flatten(config))
+    except wandb.Error as error:
+        raise KoreapasError(f"W&B did not start ({first_line(error)}); add logger=csv to do without it") from error
+    with run:
+        yield run
+
+
+def _is_logged_in(settings: Any) -> bool:
+    from requests.utils import get_netrc_auth
+
+    return bool(settings.api_key or settings.identity_token_file or get_netrc_auth(settings.base_url))
+
+
+def log_results(run: Any, metrics: dict[str, Any], predictions: pl.DataFrame | None) -> None:
+    if run is None:
+        return
+    import wandb
+
+    results = {f"test/{name}": metrics[name] for name in ("em", "f1") if name in metrics}
+    if predictions is not None:
+        rows = [list(row) for row in predictions.select(_TABLE_COLUMNS).rows()]
+        results["predictions"] = wandb.Table(columns=list(_TABLE_COLUMNS), data=rows)
+    run.log(results)
+    run.summary["metrics"] = {name: value for name, value in metrics.items() if name != "run"}

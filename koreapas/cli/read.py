@@ -1,0 +1,32 @@
+"""koreapas read."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from koreapas.cli.options import HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
+
+
+def read(
+    file: Path,
+    sheet: SheetOption = None,
+    table: TableOption = None,
+    header_rows: HeaderRowsOption = None,
+    rows: Annotated[int, typer.Option(min=0, help="Rows to show of each table; --json has them all.")] = 10,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the tables of a file as a model will see them."""
+    from koreapas.tables.reading import read_tables
+
+    tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows)
+    if not tables:
+        print(f"{file} has no table with a header and rows.", file=sys.stderr)
+    if as_json:
+        print_json([{"title": one.title, "header": one.header, "rows": one.rows} for one in tables])
+        return
+    from koreapas.cli.terminal import show_table
+
+    for number, one in enumerate(tables, start=table or 0):
+        show_table(one, number, rows)

@@ -1,0 +1,61 @@
+"""Tables and answers in the terminal. Users' text is never taken for markup or control codes."""
+
+import re
+from collections.abc import Sequence
+
+from rich import box, table
+from rich.console import Console
+from rich.text import Text
+
+from koreapas.answers.answer import Answer
+from koreapas.tables.table import Table
+
+COLUMN_WIDTH = 15  # characters that a column is allowed for, on average
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub(" ", text), style)
+
+
+def _print_grid(console: Console, header: Sequence[str], rows: Sequence[Sequence[Text]]) -> None:
+    grid = table.Table(*(table.Column(_text(name), overflow="fold") for name in header), box=box.SIMPLE_HEAD)
+    for row in rows:
+        grid.add_row(*row)
+    console.print(grid)
+
+
+def show_table(shown: Table, number: int, rows: int) -> None:
+    console = Console()
+    columns = max(2, console.width // COLUMN_WIDTH)
+    size = f"{len(shown.rows):,} rows, {len(shown.header):,} columns"
+    size += f", of which the first {columns} are shown" if columns < len(shown.header) else ""
+    names = filter(None, [f"Table {number}", shown.source and shown.source.sheet, shown.title])
+    console.print(_text(" · ".join(map(str, names)), "bold"), _text(f"({size})", "dim"))
+    _print_grid(console, shown.header[:columns], [[_text(cell) for cell in row[:columns]] for row in shown.rows[:rows]])
+
+
+def show_answer(answer: Answer) -> None:
+    console = Console()
+    console.print(_text(answer.question, "bold"), soft_wrap=True)
+    confidence = _text(f"(confidence {answer.confidence:.2f})", "dim")
+    if answer.text is None:
+        console.print(_text("  No answer: the model is too unsure", "yellow"), confidence, soft_wrap=True)
+    else:
+        console.print(_text(f"  {answer.text} {answer.unit or ''}".rstrip(), "bold green"), confidence, soft_wrap=True)
+    if answer.place and answer.heat_map:
+        place, source, cell = answer.place, answer.heat_map.table, answer.cells[0]
+        console.print(
+            _text("  " + " · ".join(filter(None, [place.file, place.sheet, place.title, place.cell_name]))),
+            soft_wrap=True,
+        )
+        columns = answer.heat_map.lines(1, max(2, console.width // COLUMN_WIDTH))
+        cells = source.rows[cell.row]
+        row = [_text(f"▶ {cells[c]}", "bold reverse") if c == cell.column else _text(cells[c]) for c in columns]
+        _print_grid(console, [source.header[column] for column in columns], [row])
+    for other in answer.alternatives:
+        console.print(
+            _text(f"  {other.confidence:.2f}  {other.cell.text}  {other.place.cell_name}", "dim"), soft_wrap=True
+        )
+    console.print()

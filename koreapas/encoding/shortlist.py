@@ -1,0 +1,87 @@
+"""The few rows and columns of a large table that can matter to a question."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.encoding.matching import Overlap, measure_overlap
+from koreapas.encoding.search import search
+from koreapas.tables.table import Table
+
+MAX_ROWS = 16
+MAX_COLUMNS = 16  # a table this wide is read whole
+SHORT_COLUMNS = 10  # kept of a wider one
+KEY_COLUMNS = 4
+CANDIDATES = 100  # rows that the quick search passes on to the exact one
+NEARLY_BEST = 0.7  # of the best row's score
+ORDERED_COLUMNS = 3
+
+_EXTREME = re.compile(
+    r"가장|제일|최[고대다소저초근신단장연종하상악]|처음|첫|마지막|초대|먼저|나중|꼴[찌등]|[1일] ?[위등]|번째로"
+    r"|\b(most|least|first|last|top|\w{2,}est)\b",
+    re.IGNORECASE,
+)
+
+
+def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np.ndarray, np.ndarray]:
+    """Rows and columns, each in the table's order."""
+    table = indexed.table
+    if len(table.rows) <= MAX_ROWS and len(table.header) <= MAX_COLUMNS:
+        return np.arange(len(table.rows)), np.arange(len(table.header))
+    hits = search(question, indexed.search_rows)
+    rough = hits.scores()
+    candidates = np.argsort(-rough, kind="stable")[:CANDIDATES]
+    overlap = measure_overlap(question, table.header, [table.rows[row] for row in candidates], title, hits.rarity())
+    by_header = measure_overlap(question, [], [[name] for name in table.header]).rows
+    columns = _columns(table, overlap, by_header)
+    if len(table.rows) <= MAX_ROWS:
+        return np.arange(len(table.rows)), columns
+
+    order = np.argsort(-overlap.rows, kind="stable")
+    matches = candidates[order[overlap.rows[order] > 0]].tolist()
+    ends: list[int] = []
+    if _EXTREME.search(question):
+        named = sorted(columns.tolist(), key=lambda column: -by_header[column])
+        ends = list(_ends(indexed, named, np.flatnonzero(rough >= NEARLY_BEST * rough.max())))
+    # "The next one" is beside the row that the question names.
+    beside = [row + step for row in matches[:1] for step in (1, -1) if 0 <= row + step < len(table.rows)]
+    return _first_distinct(
+        [*matches[:3], *ends[:40], *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS
+    ), columns
+
+
+def _first_distinct(indices: Iterable[int], count: int) -> np.ndarray:
+    return np.array(sorted(islice(dict.fromkeys(indices), count)))
+
+
+def _columns(table: Table, overlap: Overlap, by_header: np.ndarray) -> np.ndarray:
+    """Those that name the rows, those with the cells that the question quotes, and the best-matching headers."""
+    width = len(table.header)
+    if width <= MAX_COLUMNS:
+        return np.arange(width)
+    best = overlap.rows.argmax()
+    words = [column for column in range(KEY_COLUMNS * 2) if any(map(str.isalpha, table.rows[0][column]))]
+    quoted = [
+        column for column in np.argsort(-overlap.cells[best], kind="stable")[:2] if overlap.cells[best, column] > 0.5
+    ]
+    named = np.argsort(-by_header, kind="stable")
+    return _first_distinct([0, *words[:KEY_COLUMNS], *quoted, *named], SHORT_COLUMNS)
+
+
+def _ends(indexed: IndexedTable, columns: Sequence[int], matching: np.ndarray) -> Iterator[int]:
+    """The rows at both ends of the likeliest ordered columns: among the matching rows, and among all."""
+    every = np.arange(len(indexed.table.rows))
+    scopes = [matching, every] if 1 < len(matching) < len(every) else [every]
+    ordered = (values for column in columns if (values := indexed.values(column)).kind != "text")
+    for place, values in enumerate(islice(ordered, ORDERED_COLUMNS)):
+        for rows in scopes:
+            ranked = rows[values.ranks[rows] > 0]
+            ranked = ranked[np.argsort(values.ranks[ranked], kind="stable")].tolist()
+            # The very largest is often a total, so the likeliest column gives its runners-up too.
+            yield from ranked[:-4:-1] + ranked[:2] if place == 0 else ranked[-1:] + ranked[:1]
+        if place == 0:
+            yield from (int(rows[end]) for rows in scopes for end in (0, -1))
+    yield from (int(rows[end]) for rows in scopes for end in (0, -1))

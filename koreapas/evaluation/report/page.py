@@ -1,0 +1,81 @@
+"""Writing the report: one self-contained page, its tables as Markdown and LaTeX, and the errors to tag."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from koreapas.encoding.masking import REGIONS
+from koreapas.errors import KoreapasError
+from koreapas.evaluation.report.cases import KINDS, TagSheet, confident_errors, missed_by
+from koreapas.evaluation.report.exhibit import Exhibit
+from koreapas.evaluation.report.study import Study
+from koreapas.evaluation.runs import find_variants
+from koreapas.files import read_json, write_text
+
+
+def write_report(runs: Sequence[Path], out: Path, mlm: Path | None = None) -> Path:
+    """Into the folder `out`; or, if that ends in .html, to that page with the other files beside it."""
+    page = out if out.suffix == ".html" else out / "report.html"
+    variants = find_variants(runs)
+    tags = TagSheet(page.with_name("errors.csv"))
+    table_5 = _masked_accuracy(mlm)
+    sections = [
+        _section(Study([variant for variant in variants if variant.factors.data == data]), tags, table_5)
+        for data in dict.fromkeys(variant.factors.data for variant in variants)
+    ]
+    source = (files(__package__) / "report.html.jinja").read_text(encoding="utf-8")
+    template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
+    write_text(page, template.render(sections=sections, kinds=KINDS, tags=tags))
+
+    exhibits = [
+        (section["study"].name, one) for section in sections for one in section["exhibits"].values() if one and one.rows
+    ]
+    write_text(
+        page.with_name("tables.md"),
+        "\n".join(f"## {name}: {one.title}\n\n{one.markdown()}\n\n{one.note}\n" for name, one in exhibits),
+    )
+    write_text(page.with_name("tables.tex"), "\n".join(f"% {name}\n{one.latex()}\n" for name, one in exhibits))
+    tags.write()
+    return page
+
+
+def _section(study: Study, tags: TagSheet, table_5: Exhibit) -> dict[str, Any]:
+    data, predictions = study.reference.factors.data, study.reference.first.predictions
+    errors = confident_errors(predictions)
+    tags.add(data, errors)
+    (name, _), *rivals = study.systems.items()
+    # As in the paper, the rival is TAPAS's loss if it was run.
+    rivals += [(variant.first.path.name, variant) for variant in study.variants if variant is not study.reference]
+    disagreements = []
+    for rival_name, rival in rivals[:1]:
+        disagreements.append((name, rival_name, *missed_by(rival.first.predictions, predictions)))
+        disagreements.append((rival_name, name, *missed_by(predictions, rival.first.predictions)))
+    exhibits = {
+        "data": study.statistics(),
+        "main": study.main_results(),
+        "input": study.input_format(),
+        "mlm": table_5 if data == "korwikitq" else None,
+        "losses": study.loss_results(),
+        "inference": study.inference(),
+        "breakdown": study.breakdown(),
+        "errors": tags.counts(data, errors),
+        "runs": study.runs(),
+    }
+    return {"study": study, "data": data, "exhibits": exhibits, "errors": errors, "disagreements": disagreements}
+
+
+def _masked_accuracy(path: Path | None) -> Exhibit:
+    title, header = "Table 5. Masked token accuracy", ["Model", *map(str.capitalize, REGIONS)]
+    if path is None:
+        return Exhibit(title, header, [], "Not measured. Run koreapas mlm-accuracy --out FILE, and give --mlm FILE.")
+    measured = read_json(path)
+    try:
+        rows = [
+            [name, *(f"{by[region]['accuracy']:.2f}" for region in REGIONS)] for name, by in measured["models"].items()
+        ]
+        return Exhibit(title, header, rows, f"15% of each region is masked in turn, on {measured['tables']:,} tables.")
+    except (LookupError, TypeError, AttributeError) as error:
+        raise KoreapasError(f"{path} was not written by koreapas mlm-accuracy --out") from error

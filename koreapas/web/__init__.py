@@ -1,0 +1,1 @@
+"""The web page and its HTTP call. Needs the extra [web]."""

@@ -1,0 +1,112 @@
+"""The Gradio page. Users' text reaches it only through `escape`."""
+
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from koreapas.answers.answer import Answer
+from koreapas.answers.heat_map import table_html
+from koreapas.errors import KoreapasError
+from koreapas.inference.model import Model
+from koreapas.tables.table import Table
+from koreapas.web.uploads import read_upload
+from koreapas.web.words import WORDS
+
+PREVIEW_TABLES, PREVIEW_ROWS = 10, 8
+KEEP_SECONDS = 3600  # an upload, and its tables in memory
+GUESS = -1
+
+Words = dict[str, str]
+
+
+def build_page(model: Model) -> gr.Blocks:
+    with gr.Blocks(title="KOreaPAS", analytics_enabled=False, delete_cache=(600, KEEP_SECONDS)) as page:
+        tables = gr.State(None, time_to_live=KEEP_SECONDS)
+        with gr.Row():
+            intro = gr.Markdown()
+            language = gr.Radio(list(WORDS), value="한국어", show_label=False, container=False, scale=0, min_width=230)
+        with gr.Row():
+            file = gr.File(height=130, scale=4)
+            header_rows = gr.Dropdown([GUESS, 0, 1, 2, 3, 4], value=GUESS, scale=1)
+        with gr.Row(equal_height=True):
+            question = gr.Textbox(scale=4, max_lines=1, elem_id="question")
+            button = gr.Button(variant="primary", scale=1, elem_id="ask")
+        answer, preview = gr.HTML(elem_id="answer"), gr.HTML(elem_id="preview")
+
+        def relabel(name: str) -> list[Any]:
+            words = WORDS[name]
+            return [
+                f"# KOreaPAS\n{words['intro']}",
+                gr.update(label=words["file"]),
+                gr.update(
+                    label=words["header_rows"], choices=[(words["guess"], GUESS), *((str(n), n) for n in range(5))]
+                ),
+                gr.update(label=words["question"], placeholder=words["example"]),
+                words["ask"],
+            ]
+
+        def read(path: str | None, depth: int, name: str) -> tuple[list[Table] | None, str, str]:
+            if path is None:
+                return None, "", ""
+            try:
+                found = read_upload(Path(path), Path(path).name, header_rows=None if depth == GUESS else depth)
+            except KoreapasError as error:
+                return None, _failure(error, WORDS[name]), ""
+            return found, _preview(found, WORDS[name]), ""
+
+        def ask(found: list[Table] | None, text: str, name: str) -> str:
+            words = WORDS[name]
+            if not found or not text.strip():
+                return _paragraph(words["no_file" if found is None else "no_question" if found else "no_table"])
+            try:
+                return _answer(model.ask(found, text), words)
+            except KoreapasError as error:
+                return _failure(error, words)
+
+        private: dict[str, Any] = {"api_visibility": "private"}
+        gr.on([page.load, language.change], relabel, language, [intro, file, header_rows, question, button], **private)
+        gr.on(
+            [file.change, header_rows.change, language.change],
+            read,
+            [file, header_rows, language],
+            [tables, preview, answer],
+            **private,
+        )
+        gr.on([question.submit, button.click], ask, [tables, question, language], answer, **private)
+    return page
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def _failure(error: KoreapasError, words: Words) -> str:
+    return f'<p role="alert"><b>{words["failed"]}</b>: {escape(str(error))}</p>'
+
+
+def _preview(tables: list[Table], words: Words) -> str:
+    parts = [f"<h3>{words['read']}</h3>"]
+    for number, table in enumerate(tables[:PREVIEW_TABLES]):
+        size = words["size"].format(number=number, rows=len(table.rows), columns=len(table.header))
+        sheet = table.source.sheet if table.source else ""
+        parts += [_paragraph(" · ".join(filter(None, [size, sheet]))), table_html(table, PREVIEW_ROWS)]
+    if len(tables) > PREVIEW_TABLES:
+        parts.append(_paragraph(words["more_tables"].format(count=len(tables) - PREVIEW_TABLES)))
+    return "".join(parts) if tables else _paragraph(words["no_table"])
+
+
+def _answer(answer: Answer, words: Words) -> str:
+    headline = words["no_answer"] if answer.text is None else f"{answer.text} {answer.unit or ''}"
+    place = answer.place
+    facts = [place.sheet, place.cell_name] if place else []
+    others = ", ".join(f"{one.cell.text} ({one.place.address}, {one.confidence:.2f})" for one in answer.alternatives)
+    return "".join(
+        [
+            f"<h2>{escape(headline)}</h2>",
+            _paragraph(" · ".join(filter(None, [*facts, f"{words['confidence']} {answer.confidence:.2f}"]))),
+            answer.heat_map.html() if answer.heat_map else "",
+            _paragraph(f"{words['alternatives']}: {others}") if others else "",
+        ]
+    )

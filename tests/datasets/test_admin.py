@@ -1,0 +1,78 @@
+import json
+
+import pytest
+
+from datamodules.questions import split_validation
+from koreapas.datasets.admin import read_admin
+from koreapas.errors import KoreapasError
+from tests.support import (
+    admin_json,
+    admin_question,
+    fruit_records,
+    overrides,
+    run,
+    train_here,
+    write_admin,
+    write_records,
+)
+
+
+def test_the_offset_finds_the_cell_through_spans_and_the_rest_is_counted(tmp_path):
+    questions = [
+        admin_question("first", "12", after="30"),
+        admin_question("second", "12", after="감"),
+        admin_question("break", "배<br>(신고)"),
+        admin_question("merged", "나주"),
+        admin_question("part", "신고"),
+        admin_question("header", "가격"),
+        admin_question("text", "12"),
+        admin_question("other", "감", qa_type=1),
+        admin_question("impossible", "감", is_impossible=True),
+        admin_question("offset", "감", answers={"text": "감", "answer_start": 3}),
+        admin_question("broken", "감", answers=None),
+    ]
+    (tmp_path / "any.json").write_bytes(admin_json(questions))
+
+    examples, left_out = read_admin(tmp_path / "any.json")
+
+    assert [(one.cell, one.answer) for one in examples] == [
+        ((0, 3), "12"),
+        ((1, 2), "12"),
+        ((0, 1), "배 (신고)"),
+        ((0, 0), "나주"),
+    ]
+    assert (examples[0].table.header, examples[0].table.title) == (["산지", "과일", "가격 상", "가격 하"], "과일 보고")
+    reasons = "answer_not_a_whole_cell answer_in_header_or_note answer_outside_tables not_a_table_question"
+    assert left_out == dict.fromkeys([*reasons.split(), "unanswerable", "answer_not_at_its_offset", "malformed"], 1)
+
+
+def test_a_file_that_is_both_zipped_and_unpacked_is_read_once(tmp_path):
+    write_admin(tmp_path)
+    (tmp_path / "Training/TL_tableqa.json").write_bytes(admin_json([admin_question("x", "감")] * 10))
+    assert len(read_admin(tmp_path, "TL_tableqa")[0]) == 10
+
+
+def test_paraphrases_can_be_kept_on_one_side(tmp_path):
+    examples, _ = read_admin(write_admin(tmp_path), "TL_tableqa")
+
+    def parted_pairs(by):
+        splits = [split_validation(examples, 0.4, by, seed) for seed in range(10)]
+        return sum(len({one.id[:3] for one in train} & {one.id[:3] for one in held_out}) for train, held_out in splits)
+
+    assert parted_pairs("paraphrases") == 0 < parted_pairs("question")
+
+
+def test_another_format_is_named_as_such(tmp_path):
+    with pytest.raises(KoreapasError, match="not in the administrative data's format"):
+        read_admin(write_records(tmp_path / "other.json", fruit_records(1)))
+
+
+def test_the_preset_trains_on_the_download_and_evaluate_agrees(backbone, tmp_path):
+    data = write_admin(tmp_path / "admin")
+    metrics = train_here(
+        *overrides("finetune_admin", backbone, data, tmp_path / "run", "trainer=cpu", "trainer.max_steps=2")
+    )
+    assert (metrics["count"], metrics["data"]["left_out"]["test"]) == (10, {"answer_not_a_whole_cell": 1})
+    assert metrics["by_table"].keys() == {"seen"}
+    result = run("koreapas", "evaluate", data, "--format", "admin", "-m", tmp_path / "run", "--json")
+    assert json.loads(result.stdout)["by_scores"] == metrics["by_scores"]

@@ -1,0 +1,70 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+from playwright.sync_api import expect, sync_playwright
+
+HOSTILE = "<img src=x onerror=alert(1)>${1+1}{{value}}"
+CSV = f"과일 표\n과일,가격(원),산지\n사과,12,나주\n포도,35,청송\n수박,90,{HOSTILE}\n".encode("cp949")
+
+
+@pytest.fixture(scope="module")
+def url(fruit_run):
+    command = [Path(sys.executable).parent / "koreapas", "serve", "-m", fruit_run, "--port", "0", "--max-upload", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+def post(url, content, name="과일.csv", **options):
+    questions = {"question": ["포도 가격은 얼마?", "사과 산지는 어디?"], "decline": False}
+    return requests.post(f"{url}/api/ask", questions, files={"file": (name, content)}, timeout=60, **options)
+
+
+def test_the_http_call_answers_on_loopback(url):
+    assert url.startswith("http://127.0.0.1:")
+    first, second = post(url, CSV, "../과일.csv").json()
+    assert (first["answer"], first["unit"], second["answer"]) == ("35", "원", "나주")
+    assert (first["place"]["file"], first["place"]["address"]) == ("과일.csv", "B4")
+
+
+def test_bad_large_and_foreign_requests_are_refused(url):
+    corrupt = post(url, b"PK\x03\x04", "표.xlsx")
+    assert (corrupt.status_code, corrupt.json()["error"][:33]) == (400, "cannot read 표.xlsx: it is corrupt")
+    assert post(url, b"1,2\n" * 400_000).status_code == 413
+    assert post(url, CSV, headers={"Host": "example.org"}).status_code == 403
+
+
+def test_in_a_browser_a_file_is_read_and_the_answers_cell_is_marked(url):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"]).new_page()
+        expect.set_options(timeout=60_000)
+        foreign = []
+        # A request that the page's own policy blocks never gets as far as this.
+        page.route(
+            lambda address: not address.startswith(url),
+            lambda route: (foreign.append(route.request.url), route.abort()),
+        )
+        page.goto(url)
+        expect(page.locator("#ask")).to_have_text("묻기")
+
+        page.locator("input[type=file]").set_input_files({"name": "과일.csv", "mimeType": "text/csv", "buffer": CSV})
+        expect(page.locator("#preview td").last).to_have_text(HOSTILE)
+        page.locator("#question input, #question textarea").fill("포도 가격은 얼마?")
+        page.locator("#ask").click()
+
+        expect(page.locator("#answer td.answer")).to_have_text("35")
+        expect(page.locator("#answer")).to_contain_text("포도 / 가격(원) (B4)")
+        assert page.locator("#answer img, #preview img").count() == 0
+        page.get_by_label("English").check()
+        expect(page.locator("#ask")).to_have_text("Ask")
+        expect(page.locator("#preview")).to_contain_text("3 rows, 3 columns")
+        assert foreign == []
