@@ -4,19 +4,19 @@ from pathlib import Path
 from typing import Any
 
 from datamodules.base import RunContext
-from datamodules.questions import QuestionsDataModule
+from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.datasets.admin import TEST_NAME, TRAIN_NAME, read_admin
 from koreapas.errors import KoreapasError
 
 
 class AdminDataModule(QuestionsDataModule):
-    def __init__(self, context: RunContext, root: str, **options: Any) -> None:
+    def __init__(self, context: RunContext, root: str, validation: float, split_by: str, **options: Any) -> None:
         if not Path(root).expanduser().is_dir():
             raise KoreapasError(f"{root} is not a folder; set data.root to the one with AI Hub's zips or JSON files")
         train, left_out_of_train = read_admin(root, TRAIN_NAME)
         test, left_out_of_test = read_admin(root, TEST_NAME)
         self.left_out = {"train": left_out_of_train, "test": left_out_of_test}
-        super().__init__(context, train, test, **options)
+        super().__init__(context, Splits.cut(train, test, validation, split_by, context.seed), **options)
 
     def statistics(self) -> dict[str, Any]:
         return super().statistics() | {"left_out": self.left_out}

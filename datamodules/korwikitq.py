@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from datamodules.base import RunContext
-from datamodules.questions import QuestionsDataModule
+from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.datasets.korwikitq import DEV_FILE, TRAIN_FILE, read_korwikitq
 from koreapas.errors import KoreapasError
 
 
 class KorWikiTQDataModule(QuestionsDataModule):
-    def __init__(self, context: RunContext, root: str, **options: Any) -> None:
+    def __init__(self, context: RunContext, root: str, validation: float, split_by: str, **options: Any) -> None:
         folder = Path(root).expanduser()
         for name in (TRAIN_FILE, DEV_FILE):
             if not (folder / name).is_file():
@@ -18,4 +18,5 @@ class KorWikiTQDataModule(QuestionsDataModule):
                     f"{folder / name} does not exist; set data.root to the folder with the two files "
                     "from github.com/LG-NLP/KorWikiTableQuestions"
                 )
-        super().__init__(context, read_korwikitq(folder / TRAIN_FILE), read_korwikitq(folder / DEV_FILE), **options)
+        train, test = read_korwikitq(folder / TRAIN_FILE), read_korwikitq(folder / DEV_FILE)
+        super().__init__(context, Splits.cut(train, test, validation, split_by, context.seed), **options)

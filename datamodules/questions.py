@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from datamodules.base import RunContext, RunDataModule
+from datamodules.generated import generated_examples, withheld_examples
 from datamodules.loading import TrainingSampler, evaluation_requests, share_loader
 from datamodules.store import Store, write_store
 from koreapas.datasets.example import Example
@@ -19,6 +21,8 @@ from koreapas.encoding.examples import encode_examples
 from koreapas.encoding.labels import find_label
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import count_cases, table_json
+from koreapas.synthesis.wording import Wording
+from koreapas.tables.table import Table
 
 # What must stay on one side of the cut between training and validation.
 GROUPS: dict[str, Callable[[Example], Hashable]] = {
@@ -56,22 +60,46 @@ class StoredExamples:
         return encoded.keep_windows(np.concatenate([answer, drawn]))
 
 
+@dataclass(frozen=True)
+class Splits:
+    train: list[Example]
+    validation: list[Example]
+    test: list[Example]
+    tables: list[Table]  # that questions may be generated from
+
+    @classmethod
+    def cut(cls, train: list[Example], test: list[Example], share: float, by: str, seed: int) -> "Splits":
+        train, validation = split_validation(train, share, by, seed)
+        return cls(train, validation, test, list({id(example.table): example.table for example in train}.values()))
+
+
 class QuestionsDataModule(RunDataModule):
     def __init__(
         self,
         context: RunContext,
-        train: list[Example],
-        test: list[Example],
-        validation: float = 0.1,
-        split_by: str = "question",
+        splits: Splits,
         extra_windows: int = 0,
+        labels: int | None = None,
+        repeats: int = 1,
+        generated: int = 0,
+        unanswerable: float = 0.0,
+        templates: str | None = None,
     ) -> None:
+        """The options are those of conf/data/questions.yaml."""
         super().__init__(context)
-        self.extra_windows = extra_windows
-        train, held_out = split_validation(train, validation, split_by, context.seed)
-        self.splits = {"train": train, "validation": held_out, "test": test}
+        scores_all_cells = context.layout.settings.surface_features
+        self.extra_windows = None if scores_all_cells else extra_windows
+        wording = Wording.load(context.seed, Path(templates).expanduser() if templates else None)
+        train = splits.train if labels is None else wording.rng.sample(splits.train, min(labels, len(splits.train)))
+        if not scores_all_cells:  # no other head can say that there is no answer
+            train, unanswerable = [example for example in train if not example.missing], 0.0
+        train = train * repeats + withheld_examples(train * repeats, unanswerable, wording)
+        train += generated_examples(splits.tables, generated, wording, unanswerable, "generated")
+        self.splits = {"train": train, "validation": splits.validation, "test": splits.test}
         self.labels = {split: [find_label(example) for example in examples] for split, examples in self.splits.items()}
-        self.trainable = np.flatnonzero([label.cell is not None for label in self.labels["train"]])
+        self.trainable = np.flatnonzero(
+            [bool(label.cell or example.missing) for label, example in zip(self.labels["train"], train)]
+        )
         if not len(self.trainable):
             raise KoreapasError("no training answer equals a cell of its table, so there is nothing to learn from")
         self._encoded = False

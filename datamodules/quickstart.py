@@ -1,25 +1,26 @@
-"""Questions generated from the embedded tables. The test questions are on tables that training never sees."""
+"""Questions generated from the embedded tables, with no real question among them."""
 
-import random
+from typing import Any
 
 from datamodules.base import RunContext
-from datamodules.questions import QuestionsDataModule
-from koreapas.datasets.example import Example
+from datamodules.generated import generated_examples
+from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.errors import KoreapasError
 from koreapas.synthesis.embedded import embedded_tables
-from koreapas.synthesis.questions import generate_questions
+from koreapas.synthesis.wording import Wording
 
-TEST_EVERY = 10  # tables
+HELD_OUT_EVERY = 10  # tables
+HELD_OUT_QUESTIONS = 200  # for validation, and as many for the test
 
 
 class QuickstartDataModule(QuestionsDataModule):
-    def __init__(self, context: RunContext, root: str | None, questions_per_table: int, validation: float) -> None:
+    def __init__(self, context: RunContext, root: str | None, unanswerable: float, **options: Any) -> None:
         if root is not None:
-            raise KoreapasError("the quickstart trains on embedded tables; for your own data use +exp=finetune_cpu")
-        rng = random.Random(context.seed)
-        train: list[Example] = []
-        test: list[Example] = []
-        for number, table in enumerate(embedded_tables(), start=1):
-            split = train if number % TEST_EVERY else test
-            split += generate_questions(table, questions_per_table, rng, name=f"table{number}")
-        super().__init__(context, train, test, validation)
+            raise KoreapasError("the quickstart trains on embedded tables; for your own files use +exp=adapt")
+        tables = embedded_tables()
+        held_out, wording = tables[::HELD_OUT_EVERY], Wording.load(context.seed + 1)
+        validation, test = (
+            generated_examples(held_out, HELD_OUT_QUESTIONS, wording, unanswerable, name) for name in "vt"
+        )
+        training = [table for table in tables if table not in held_out]
+        super().__init__(context, Splits([], validation, test, training), unanswerable=unanswerable, **options)

@@ -13,7 +13,15 @@ from omegaconf.errors import OmegaConfBaseException
 from koreapas.errors import KoreapasError, first_line
 
 # These are always text, whatever they look like: data.root=2024 names a folder.
-_PATH_KEYS = ("output_dir", "sweep_dir", "baseline", "data.root", "backbone.name", "backbone.vocabulary")
+_PATH_KEYS = (
+    "output_dir",
+    "sweep_dir",
+    "baseline",
+    "data.root",
+    "data.templates",
+    "backbone.name",
+    "backbone.vocabulary",
+)
 _PLAIN_VALUE = re.compile(r"[\w.+\-/]*|[\[{'\"].*|.*\$\{.*", re.ASCII)
 
 

@@ -19,6 +19,7 @@ from experiments.trainer import build_trainer
 from koreapas.checkpoints.backbone import Backbone, BackboneSettings, read_backbone, start_network
 from koreapas.checkpoints.folder import Origin
 from koreapas.checkpoints.weights import read_model, save_model
+from koreapas.encoding.lexicon import read_lexicon
 from koreapas.encoding.settings import EncodingSettings
 from koreapas.errors import KoreapasError, first_line
 from koreapas.evaluation.predictions import write_predictions
@@ -57,6 +58,8 @@ def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
     steps = trainer.global_step
     trainer.validate(module, datamodule=data, verbose=False)
     if isinstance(module, FinetuningModule):
+        if module.blueprint.head.calibrate and "validation" in module.metrics:
+            module.calibrate()
         trainer.test(module, datamodule=data, verbose=False)
 
     metrics = module.metrics.get("test", {}) | {
@@ -86,17 +89,20 @@ def _quieten() -> None:
         warnings.filterwarnings("ignore", message)
 
 
-def _section(kind: type[Settings], config: DictConfig, name: str) -> Settings:
+def _section(kind: type[Settings], config: DictConfig, name: str, **changes: Any) -> Settings:
     values: Any = OmegaConf.to_container(config[name])
     try:
-        return kind(**values)
+        return kind(**values | changes)
     except TypeError as error:
         raise KoreapasError(f"a setting under {name} has the wrong name or type: {first_line(error)}") from error
 
 
 def _build_module(config: DictConfig) -> NetworkModule:
     settings = _section(BackboneSettings, config, "backbone")
-    encoding, head = _section(EncodingSettings, config, "encoding"), _section(HeadConfig, config, "head")
+    source = config.encoding.lexicon
+    lexicon = read_lexicon(None if source is True else Path(source).expanduser()) if source else {}
+    encoding = _section(EncodingSettings, config, "encoding", lexicon=lexicon)
+    head = _section(HeadConfig, config, "head")
     optimizer = _section(OptimizerSettings, config, "optimizer")
     if settings.name.startswith("outputs/") and not Path(settings.name).exists():
         raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")

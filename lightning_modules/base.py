@@ -25,6 +25,7 @@ Result = TypeVar("Result")
 class OptimizerSettings:
     learning_rate: float  # at its peak
     channel_learning_rate: float | None = None  # for the channel embeddings and the head; None is the same
+    head_learning_rate: float | None = None  # None is the channels'
     weight_decay: float = 0.01
     warmup: float = 0.1  # the share of all steps over which the rate rises; it then falls linearly to 0
     max_gradient_norm: float | None = 1.0
@@ -32,6 +33,12 @@ class OptimizerSettings:
     def __post_init__(self) -> None:
         if not self.learning_rate > 0 or not 0 <= self.warmup < 1:
             raise KoreapasError("optimizer.learning_rate must be above 0, and optimizer.warmup from 0 to below 1")
+
+    def rate_of(self, name: str) -> float:
+        if name.startswith("head.") and self.head_learning_rate:
+            return self.head_learning_rate
+        is_new = name.startswith(("head.", "encoder.embeddings.channels."))
+        return (is_new and self.channel_learning_rate) or self.learning_rate
 
     def rate_factor(self, step: int, total: float) -> float:
         warmup_steps = int(self.warmup * total)
@@ -57,8 +64,7 @@ class NetworkModule(LightningModule):
         groups: dict[tuple[float, float], list[torch.Tensor]] = {}
         for name, weight in self.network.named_parameters():
             if weight.requires_grad:
-                is_new = name.startswith(("head.", "encoder.embeddings.channels."))
-                rate = (is_new and self.settings.channel_learning_rate) or self.settings.learning_rate
+                rate = self.settings.rate_of(name)
                 groups.setdefault((rate, self.settings.weight_decay if weight.ndim > 1 else 0.0), []).append(weight)
         return AdamW(
             [

@@ -1,5 +1,7 @@
 """Fine-tuning on questions whose answers are cells."""
 
+from dataclasses import replace
+
 import polars as pl
 import torch
 
@@ -7,6 +9,7 @@ from datamodules.loading import Share
 from datamodules.questions import QuestionsDataModule
 from koreapas.answers.answer import Choice
 from koreapas.encoding.batch import split_outputs
+from koreapas.evaluation.calibration import choose_threshold, fit_calibration
 from koreapas.evaluation.predictions import prediction_frame, summarise
 from koreapas.inference.decoding import Decoded
 from lightning_modules.base import NetworkModule
@@ -40,6 +43,18 @@ class FinetuningModule(NetworkModule):
     def on_test_epoch_end(self) -> None:
         self._score("test")
 
+    def calibrate(self) -> None:
+        """From the latest validation, on the questions that have an answer."""
+        answerable = self.predictions.filter(pl.col("missing").is_null())
+        confidences, correct = answerable["confidence"].to_numpy(), answerable["correct"].to_numpy()
+        calibration = fit_calibration(confidences, correct)
+        head = replace(
+            self.blueprint.head,
+            calibration=calibration,
+            decline_below=choose_threshold(confidences, correct, calibration),
+        )
+        self.blueprint = replace(self.blueprint, head=head)
+
     def _choose(self, share: Share, split: str) -> None:
         outputs = [output for batch in share.batches for output in split_outputs(self.network.predict(batch), batch)]
         for index, output in zip(share.indices, outputs, strict=True):
@@ -52,4 +67,4 @@ class FinetuningModule(NetworkModule):
         predictions = prediction_frame(examples, [*choices.values()], self.blueprint.head.score_set)
         seen = [hash(table) in self.data.table_hashes["train"] for table in predictions["table"]]
         self.predictions = predictions.with_columns(seen=pl.Series(seen))
-        self.report(split, summarise(self.predictions))
+        self.report(split, summarise(self.predictions, self.blueprint.head.decline_below))

@@ -27,12 +27,17 @@ encoding:
   match_channels: false
   reset_positions: true # positions restart in each cell
   shortlist: false      # of a large table, read only the rows and columns that can matter
+  surface_features: false
+  snapshot_rows: 0      # with surface features, the encoder reads only so many rows; 0 is all
+  lexicon: false        # synonyms and abbreviations: true for ours, or a TOML file that extends them
 
 head:
   kind: granularity
-  losses: cell+row+column  # any subset, or tapas, or span
+  losses: cell+row+column  # any subset, or tapas, span or surface
   scores: null             # any subset; null is those that are trained
-  decline_below: 0.0
+  decline_below: 0.35      # the confidence under which there is no answer
+  calibrate: false         # fit the confidence and that threshold on the validation split
+  superlatives: false      # the surface head chooses a column to order by
 
 early_stopping:
   patience: null        # validations in a row that gain less than min_delta; null never stops early
@@ -46,6 +51,7 @@ loader:
 optimizer:
   learning_rate: 1e-5
   channel_learning_rate: null
+  head_learning_rate: null
   weight_decay: 0.01
   warmup: 0.1
   max_gradient_norm: 1.0

@@ -44,6 +44,7 @@ class Answer:
     operation: str = "NONE"
     unit: str | None = None
     place: Place | None = None
+    reason: str | None = None  # for declining: the table lacks the "entity" or the "attribute", or it is "unsure"
     alternatives: list[Alternative] = field(default_factory=list, repr=False)
     heat_map: HeatMap | None = field(default=None, repr=False, compare=False)
 
@@ -55,6 +56,7 @@ class Answer:
             "operation": self.operation,
             "confidence": self.confidence,
             "cells": [asdict(cell) for cell in self.cells],
+            "reason": self.reason,
             "place": asdict(self.place) if self.place else None,
             "alternatives": [asdict(alternative) for alternative in self.alternatives],
         }

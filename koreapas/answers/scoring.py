@@ -11,6 +11,7 @@ from koreapas.errors import KoreapasError
 WEIGHTS = {"cell": 2.0, "row": 1.0, "column": 1.0}
 GRANULARITIES = tuple(WEIGHTS)
 SCORE_SETS = ["+".join(subset) for size in (1, 2, 3) for subset in combinations(GRANULARITIES, size)]
+MISSING_PARTS = ("entity", "attribute")  # what a table can lack: the row that is asked about, or the column
 
 
 def parse_granularities(value: str | Iterable[str]) -> tuple[str, ...]:
@@ -58,6 +59,11 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits.astype(np.float64)))
 
 
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    clipped = np.clip(probabilities, 1e-12, 1 - 1e-12)
+    return np.log(clipped) - np.log1p(-clipped)
+
+
 def dense_index(values: np.ndarray) -> np.ndarray:
     """Each value's place among the distinct values."""
     return np.unique(values, return_inverse=True)[1]
@@ -78,3 +84,12 @@ def tapas_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabilities:
     """TAPAS chooses one column, and gives the cells of the others no chance."""
     in_chosen_column = dense_index(logits["coordinates"][:, 1]) == logits["columns"].argmax()
     return CellProbabilities.of_cells(logits["coordinates"], sigmoid(logits["cells"]) * in_chosen_column)
+
+
+def surface_probabilities(logits: Mapping[str, np.ndarray]) -> tuple[CellProbabilities, np.ndarray]:
+    """One softmax over the cells and MISSING_PARTS; the second result is the latter's share."""
+    cell, missing = np.split(softmax(np.concatenate([logits["cells"], logits["missing"][0]])), [len(logits["cells"])])
+    rows, columns = (dense_index(index) for index in logits["coordinates"].T)
+    return CellProbabilities(
+        logits["coordinates"], cell, np.bincount(rows, cell)[rows], np.bincount(columns, cell)[columns]
+    ), missing

@@ -26,8 +26,8 @@ class BackboneSettings:
     dropout: float | None = None  # None keeps the backbone's own
 
     def __post_init__(self) -> None:
-        if self.layers is not None and self.layers < 1:
-            raise KoreapasError("backbone.layers must be at least 1, or null for all")
+        if self.layers is not None and self.layers < 0:
+            raise KoreapasError("backbone.layers cannot be negative; null keeps all")
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,11 @@ def start_network(
     """What the backbone lacks, such as a head or some channels, starts afresh."""
     encoder = replace(
         backbone.encoder,
-        layers=min(backbone.encoder.layers, settings.layers or backbone.encoder.layers),
+        layers=backbone.encoder.layers if settings.layers is None else min(backbone.encoder.layers, settings.layers),
         dropout=backbone.encoder.dropout if settings.dropout is None else settings.dropout,
     )
+    if (head.kind == "surface") != encoding.surface_features:
+        raise KoreapasError("head.losses=surface and encoding.surface_features=true go together; set both or neither")
     if encoding.max_tokens > encoder.max_positions:
         encoding = replace(encoding, max_tokens=encoder.max_positions)
     blueprint = Blueprint(encoder, head, TableLayout(backbone.vocabulary, encoding), origin)

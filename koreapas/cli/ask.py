@@ -1,6 +1,5 @@
 """koreapas ask."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -80,20 +79,11 @@ def ask(
 
 
 def _tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
-    """In a folder, a file that cannot be read is named and passed over."""
-    from koreapas.tables.reading import read_tables, table_files
+    from koreapas.tables.reading import read_folder, read_tables
 
-    if not path.is_dir():
-        if out and out.resolve() == path.resolve():
-            raise KoreapasError(f"--out {out} is the file that is being asked; choose another")
-        tables = read_tables(path, **options)
-    else:
-        tables = []
-        for file in table_files(path):
-            try:
-                tables += [] if out and out.resolve() == file.resolve() else read_tables(file, **options)
-            except KoreapasError as error:
-                print(f"warning: {error}", file=sys.stderr)
+    if out and out.resolve() == path.resolve():
+        raise KoreapasError(f"--out {out} is the file that is being asked; choose another")
+    tables = read_folder(path, leave_out=out, **options) if path.is_dir() else read_tables(path, **options)
     if not any(table.rows for table in tables):
         raise KoreapasError(
             f"{path} has {'no rows under its header' if tables else 'no table'}; see it with koreapas read"

@@ -35,15 +35,21 @@ def evaluate(
         examples, left_out = read_admin(data, TEST_NAME if data.is_dir() else "")
     else:
         examples, left_out = read_korwikitq(data), {}
-    predicted = load(model, device=device).predict(examples)
+    loaded = load(model, device=device)
+    predicted = loaded.predict(examples)
     if predictions:
         write_predictions(predicted, predictions)
-    summary: dict[str, Any] = summarise(predicted) | {"left_out": left_out}
+    summary: dict[str, Any] = summarise(predicted, loaded.blueprint.head.decline_below) | {"left_out": left_out}
     if as_json:
         print_json(summary)
         return
     print(f"{'':8}{'count':>8}{'EM':>8}{'F1':>8}")
     for name, part in {"all": summary, **{f"level {k}": v for k, v in summary["by_level"].items()}}.items():
         print(f"{name:8}{part['count']:8,}{part['em']:8.2f}{part['f1']:8.2f}")
+    print(
+        "EM of the most confident:", ", ".join(f"{share}% {em:.1f}" for share, em in summary["em_at_coverage"].items())
+    )
+    print(f"EM when it may decline: {summary['declining']['em']:.2f}")
+    print(f"calibration error: {summary['calibration_error']:.3f}")
     for reason, count in left_out.items():
         print(f"left out: {count:,} {reason.replace('_', ' ')}")

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from koreapas.cli import ask, compare, corpus, evaluate, mlm_accuracy, read, report, serve
+from koreapas.cli import ask, compare, corpus, evaluate, mlm_accuracy, read, report, serve, synthesize
 from koreapas.errors import KoreapasError, one_line_errors
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(read.read)
 app.command()(serve.serve)
+app.command()(synthesize.synthesize)
 app.command()(evaluate.evaluate)
 app.command()(compare.compare)
 app.command()(report.report)

@@ -15,7 +15,7 @@ from koreapas.text import tidy
 WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
 
 _QUESTION_HEADERS = ("question", "questions", "질문")
-_COLUMNS = ["question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column"]
+_COLUMNS = ["question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason"]
 
 
 def read_questions(path: Path) -> list[str]:
@@ -48,5 +48,14 @@ def write_answers(path: Path, answers: Sequence[Answer]) -> None:
             if place
             else [""] * 6
         )
-        rows.append([answer.question, answer.text or "", answer.unit or "", round(answer.confidence, 3), *where])
+        rows.append(
+            [
+                answer.question,
+                answer.text or "",
+                answer.unit or "",
+                round(answer.confidence, 3),
+                *where,
+                answer.reason or "",
+            ]
+        )
     WRITERS[path.suffix.lower()](path, rows)

@@ -12,6 +12,11 @@ from koreapas.tables.table import Table
 
 COLUMN_WIDTH = 15  # characters that a column is allowed for, on average
 
+_REASONS: dict[str | None, str] = {
+    "entity": "the table has no row for what is asked about",
+    "attribute": "the table has no column for what is asked",
+    "unsure": "the model is too unsure",
+}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -41,7 +46,7 @@ def show_answer(answer: Answer) -> None:
     console.print(_text(answer.question, "bold"), soft_wrap=True)
     confidence = _text(f"(confidence {answer.confidence:.2f})", "dim")
     if answer.text is None:
-        console.print(_text("  No answer: the model is too unsure", "yellow"), confidence, soft_wrap=True)
+        console.print(_text(f"  No answer: {_REASONS[answer.reason]}", "yellow"), confidence, soft_wrap=True)
     else:
         console.print(_text(f"  {answer.text} {answer.unit or ''}".rstrip(), "bold green"), confidence, soft_wrap=True)
     if answer.place and answer.heat_map:

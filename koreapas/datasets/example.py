@@ -13,6 +13,7 @@ class Example:
     answer: str
     level: str = ""  # the data set's own class of question
     cell: tuple[int, int] | None = None  # where the data set gives the answer's row and column
+    missing: str | None = None  # for a question with no answer, what the table lacks: one of MISSING_PARTS
 
 
 def grid_table(grid: list[list[str]], title: str) -> Table:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from koreapas.answers.scoring import dense_index
+from koreapas.answers.scoring import MISSING_PARTS, dense_index
 from koreapas.encoding.encoded import Encoded
 
 Array = TypeVar("Array")
@@ -24,10 +24,12 @@ class Batch(Generic[Array]):
     token_ids: Array  # (tokens,)
     positions: Array  # (tokens,)
     channels: Array  # (tokens, channels)
+    first_tokens: Array  # (examples,)
 
     cell_tokens: Array  # (cell tokens,) the tokens that stand in a body cell
     cell_of_token: Array  # (cell tokens,)
     coordinates: Array  # (cells, 2) row and column in the cell's own table
+    features: Array  # (cells, features), or empty
     row_of_cell: Array  # (cells,)
     column_of_cell: Array  # (cells,)
     example_of_cell: Array  # (cells,)
@@ -37,6 +39,7 @@ class Batch(Generic[Array]):
     column_of_header_token: Array  # (header tokens,)
 
     answer_cells: Array  # (answers,)
+    missing: Array  # (unanswerable examples,) an index into (examples, MISSING_PARTS), flattened
     masked_tokens: Array  # (masked,)
     masked_ids: Array  # (masked,)
 
@@ -62,6 +65,9 @@ def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
         token_ids=_join(example.token_ids for example in examples),
         positions=_join(example.positions for example in examples),
         channels=_join(example.channels for example in examples),
+        first_tokens=np.cumsum([0, *token_counts[:-1]]),
+        features=np.concatenate([example.features for example in examples]),
+        missing=_renumber([example.missing for example in examples], [len(MISSING_PARTS)] * len(examples)),
         cell_tokens=_renumber(in_cell, token_counts),
         cell_of_token=_renumber([example.cell_of_token[at] for example, at in zip(examples, in_cell)], cell_counts),
         coordinates=_join(example.cells for example in examples),
@@ -115,6 +121,7 @@ def split_outputs(outputs: Mapping[str, np.ndarray], batch: Batch[np.ndarray]) -
         "cells": batch.example_of_cell,
         "rows": batch.example_of_row,
         "columns": batch.example_of_column,
+        "missing": np.arange(batch.examples),
         "headers": batch.example_of_column,
     } | dict.fromkeys(("cell_of_token", "starts", "ends"), batch.example_of_cell[batch.cell_of_token])
     parts = {

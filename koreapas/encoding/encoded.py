@@ -20,9 +20,11 @@ class Encoded:
     lengths: np.ndarray  # (windows,)
     cell_of_token: np.ndarray  # (tokens,) an index into `cells`; -2 - column in a header; otherwise -1
     cells: np.ndarray  # (cells, 2) row and column in the table's body
+    features: np.ndarray = field(default_factory=_nothing)  # (cells, features), if they are on
 
     # Targets, where there are any.
     answer_cells: np.ndarray = field(default_factory=_nothing)  # indices into `cells`
+    missing: np.ndarray = field(default_factory=_nothing)  # in place of an answer, an index into MISSING_PARTS
     masked_tokens: np.ndarray = field(default_factory=_nothing)  # indices into `token_ids`
     masked_ids: np.ndarray = field(default_factory=_nothing)  # what stood there
 
@@ -37,7 +39,7 @@ class Encoded:
         return np.unique(self.window_of_token[np.isin(self.cell_of_token, self.answer_cells)])
 
     def keep_windows(self, windows: Sequence[int] | np.ndarray) -> "Encoded":
-        """Only those windows, with the cells numbered anew. Mask after this, not before."""
+        """Only those windows, with the cells numbered anew. Not for features or masks."""
         kept = np.isin(self.window_of_token, windows)
         cell_of_token = self.cell_of_token[kept]
         cells = np.unique(cell_of_token[cell_of_token >= 0])

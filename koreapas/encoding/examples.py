@@ -1,7 +1,11 @@
 """Encoding a data set."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from koreapas.answers.scoring import MISSING_PARTS
 from koreapas.datasets.example import Example
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
@@ -23,4 +27,6 @@ def encode_examples(
         for index in indices:
             answer = answers[index] if answers else None
             encoded = layout.encode(examples[index].question, indexed, answer)
+            if missing := examples[index].missing:
+                encoded = replace(encoded, missing=np.array([MISSING_PARTS.index(missing)]))
             yield index, encoded.with_answer(*answer) if answer else encoded

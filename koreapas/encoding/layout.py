@@ -1,6 +1,6 @@
 """KOreaPAS's token layout: [CLS] question [SEP] table [SEP], with TAPAS's channels (equation 3)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,16 +8,19 @@ import numpy as np
 
 from koreapas.answers.scoring import dense_index
 from koreapas.encoding.encoded import Encoded
+from koreapas.encoding.features import View, surface_features
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.matching import cell_match_channels, measure_overlap, token_matches
+from koreapas.encoding.lexicon import respell
+from koreapas.encoding.matching import cell_match_channels, token_matches
 from koreapas.encoding.settings import MAX_INDEX, EncodingSettings
-from koreapas.encoding.shortlist import shortlist
+from koreapas.encoding.shortlist import shortlist, snapshot
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.encoding.windows import Window, index_within_runs, plan_windows
 from koreapas.text import tidy
 from koreapas.values.mentions import find_mentions, relations
 
 MAX_TITLE_TOKENS = 48
+SNAPSHOT_CELL_TOKENS = 6  # enough to tell what kind of thing a cell is; the features see all of it
 
 
 class _Tokens(NamedTuple):
@@ -38,18 +41,30 @@ class TableLayout:
 
     def encode(self, text: str, indexed: IndexedTable, include: tuple[int, int] | None = None) -> Encoded:
         """`include` is a cell that a shortlist must hold, as the answer's is in training."""
-        table = indexed.table
-        text, title = tidy(text), table.heading if self.settings.title else ""
+        table, settings = indexed.table, self.settings
+        text, title = tidy(text), table.heading if settings.title else ""
+        respelled = respell(settings.lexicon, text) if settings.lexicon else text
         rows, columns = np.arange(len(table.rows)), np.arange(len(table.header))
-        if self.settings.shortlist:
-            rows, columns = shortlist(text, indexed, title)
+        if settings.shortlist:
+            rows, columns = shortlist(respelled, indexed, title)
         if include:
             rows, columns = np.union1d(rows, include[:1]), np.union1d(columns, include[1:])
-        grid = [[line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))]
+        header, *body = (
+            [line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))
+        )
+        values = [indexed.values(column) for column in columns]
+        view = View(respelled, title, header, body, rows, len(table.rows), values, settings.lexicon)
+        read = snapshot(view, settings.snapshot_rows) if settings.snapshot_rows else np.arange(len(rows))
+        encoded = self._tokens(text, view, read, columns)
+        return replace(encoded, features=surface_features(view)) if settings.surface_features else encoded
 
-        lead, question_length = self._lead(text, title)
-        cell_ids = self.vocabulary.cell_ids(list(chain.from_iterable(grid)))
-        lengths = np.array([len(ids) for ids in cell_ids]).reshape(len(grid), len(columns))
+    def _tokens(self, text: str, view: View, read: np.ndarray, columns: np.ndarray) -> Encoded:
+        """`read` is the rows of the view that the encoder reads. The cells of the others have no tokens."""
+        lead, question_length = self._lead(text, view.title)
+        cell_ids = self.vocabulary.cell_ids([*view.header, *chain.from_iterable(view.body[row] for row in read)])
+        if self.settings.snapshot_rows:
+            cell_ids[len(columns) :] = [ids[:SNAPSHOT_CELL_TOKENS] for ids in cell_ids[len(columns) :]]
+        lengths = np.array([len(ids) for ids in cell_ids]).reshape(1 + len(read), len(columns))
         flat_ids = np.fromiter(chain.from_iterable(cell_ids), dtype=np.int32)
         first_token = (lengths.cumsum() - lengths.ravel()).reshape(lengths.shape)
         windows = [
@@ -58,25 +73,30 @@ class TableLayout:
         ]
         tokens = _Tokens(*map(np.concatenate, zip(*windows)))
         window_lengths = np.array([len(window.ids) for window in windows])
+        rows, lines = view.rows, np.concatenate([[0], read + 1])
 
         in_table = tokens.source >= 0
-        by_cell = _value_channels(text, indexed, rows, columns)
+        by_cell = _value_channels(view)
         by_token = {"segment": in_table, "column": tokens.columns, "row": tokens.rows}
         if self.settings.match_channels:
-            edges = (rows == 0) + 2 * (rows == len(table.rows) - 1)
-            by_cell |= cell_match_channels(measure_overlap(text, grid[0], grid[1:], title), edges)
+            edges = (rows == 0) + 2 * (rows == view.table_length - 1)
+            by_cell |= cell_match_channels(view.overlap, edges)
             place = index_within_runs(window_lengths)
             in_question = (place > 0) & (place <= question_length)
             by_token["token_match"] = token_matches(
                 tokens.ids, in_question, in_table & (tokens.rows == 0), tokens.rows > 0
             )
         for name, values in by_cell.items():
-            by_token[name] = np.broadcast_to(values, lengths.shape).ravel()[tokens.source] * in_table
+            by_token[name] = (
+                np.broadcast_to(values, (1 + len(rows), len(columns)))[lines].ravel()[tokens.source] * in_table
+            )
         channels = np.zeros((len(tokens.ids), len(self.settings.channels)), dtype=np.uint8)
         for index, name in enumerate(self.settings.channels):
             channels[:, index] = by_token.get(name, 0)
 
-        cell_of_source = np.concatenate([-2 - columns, np.arange(len(rows) * len(columns))])
+        cell_of_source = np.concatenate(
+            [-2 - columns, (read[:, None] * len(columns) + np.arange(len(columns))).ravel()]
+        )
         return Encoded(
             token_ids=tokens.ids.astype(np.int32),
             positions=tokens.positions.astype(np.int16),
@@ -121,12 +141,11 @@ class TableLayout:
         )
 
 
-def _value_channels(text: str, indexed: IndexedTable, rows: np.ndarray, columns: np.ndarray) -> dict[str, np.ndarray]:
+def _value_channels(view: View) -> dict[str, np.ndarray]:
     """(1 + rows, columns) each. Ranks are those of the whole table, whatever part of it is read."""
-    mentions = find_mentions(text)
-    channels = np.zeros((3, 1 + len(rows), len(columns)), dtype=np.int64)
-    for place, column in enumerate(columns):
-        values = indexed.values(column)
+    mentions, rows = find_mentions(view.question), view.rows
+    channels = np.zeros((3, 1 + len(rows), len(view.header)), dtype=np.int64)
+    for place, values in enumerate(view.values):
         if values.kind != "text":
-            channels[:, 1:, place] = (values.ranks[rows], values.inverse_ranks[rows], relations(mentions, values, rows))
+            channels[:, 1:, place] = values.ranks[rows], values.inverse_ranks[rows], relations(mentions, values, rows)
     return dict(zip(("rank", "inverse_rank", "relation"), np.minimum(channels, MAX_INDEX)))

@@ -1,6 +1,7 @@
 """How text and table become tokens. A model keeps the settings that it was trained with."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from koreapas.errors import KoreapasError
 
@@ -35,10 +36,15 @@ class EncodingSettings:
     match_channels: bool = False
     reset_positions: bool = True  # positions restart in each cell, as in TAPAS
     shortlist: bool = False  # of a large table, read only the rows and columns that can matter
+    surface_features: bool = False  # for the surface head
+    snapshot_rows: int = 0  # with surface features, the encoder reads only so many rows; 0 is all
+    lexicon: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if self.max_tokens < 32 or self.max_text_tokens < 1:
             raise KoreapasError("encoding.max_tokens must be at least 32, and max_text_tokens at least 1")
+        if self.snapshot_rows < 0 or (self.snapshot_rows and not self.surface_features):
+            raise KoreapasError("encoding.snapshot_rows must be 0, or above it with encoding.surface_features=true")
 
     @property
     def channels(self) -> dict[str, int]:

@@ -1,29 +1,24 @@
 """The few rows and columns of a large table that can matter to a question."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
+from koreapas.encoding.cues import asks_for_an_end
+from koreapas.encoding.features import NEARLY_BEST, View
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.matching import Overlap, measure_overlap
 from koreapas.encoding.search import search
 from koreapas.tables.table import Table
+from koreapas.values.column import ColumnValues
 
 MAX_ROWS = 16
 MAX_COLUMNS = 16  # a table this wide is read whole
 SHORT_COLUMNS = 10  # kept of a wider one
 KEY_COLUMNS = 4
 CANDIDATES = 100  # rows that the quick search passes on to the exact one
-NEARLY_BEST = 0.7  # of the best row's score
 ORDERED_COLUMNS = 3
-
-_EXTREME = re.compile(
-    r"가장|제일|최[고대다소저초근신단장연종하상악]|처음|첫|마지막|초대|먼저|나중|꼴[찌등]|[1일] ?[위등]|번째로"
-    r"|\b(most|least|first|last|top|\w{2,}est)\b",
-    re.IGNORECASE,
-)
 
 
 def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np.ndarray, np.ndarray]:
@@ -43,14 +38,32 @@ def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np
     order = np.argsort(-overlap.rows, kind="stable")
     matches = candidates[order[overlap.rows[order] > 0]].tolist()
     ends: list[int] = []
-    if _EXTREME.search(question):
+    if asks_for_an_end(question):
         named = sorted(columns.tolist(), key=lambda column: -by_header[column])
-        ends = list(_ends(indexed, named, np.flatnonzero(rough >= NEARLY_BEST * rough.max())))
+        ends = list(
+            _ends(
+                map(indexed.values, named),
+                np.arange(len(table.rows)),
+                np.flatnonzero(rough >= NEARLY_BEST * rough.max()),
+            )
+        )
     # "The next one" is beside the row that the question names.
     beside = [row + step for row in matches[:1] for step in (1, -1) if 0 <= row + step < len(table.rows)]
     return _first_distinct(
         [*matches[:3], *ends[:40], *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS
     ), columns
+
+
+def snapshot(view: View, count: int) -> np.ndarray:
+    """The few rows of a view that a costly encoder reads: the best matches and, for a superlative, the ends."""
+    order = np.argsort(-view.row_scores, kind="stable")
+    matches = order[view.row_scores[order] > 0].tolist()
+    ends: list[int] = []
+    if asks_for_an_end(view.question):
+        named = np.argsort(-view.overlap.headers, kind="stable")
+        matching = view.rows[view.row_scores >= NEARLY_BEST * view.row_scores.max()]
+        ends = np.searchsorted(view.rows, [*_ends((view.values[c] for c in named), view.rows, matching)]).tolist()
+    return _first_distinct([*ends[:2], *matches, *ends, *range(len(view.rows))], count)
 
 
 def _first_distinct(indices: Iterable[int], count: int) -> np.ndarray:
@@ -71,17 +84,17 @@ def _columns(table: Table, overlap: Overlap, by_header: np.ndarray) -> np.ndarra
     return _first_distinct([0, *words[:KEY_COLUMNS], *quoted, *named], SHORT_COLUMNS)
 
 
-def _ends(indexed: IndexedTable, columns: Sequence[int], matching: np.ndarray) -> Iterator[int]:
+def _ends(columns: Iterable[ColumnValues], every: np.ndarray, matching: np.ndarray) -> Iterator[int]:
     """The rows at both ends of the likeliest ordered columns: among the matching rows, and among all."""
-    every = np.arange(len(indexed.table.rows))
     scopes = [matching, every] if 1 < len(matching) < len(every) else [every]
-    ordered = (values for column in columns if (values := indexed.values(column)).kind != "text")
-    for place, values in enumerate(islice(ordered, ORDERED_COLUMNS)):
+    edges = [int(rows[end]) for rows in scopes for end in (0, -1)]
+    for place, values in enumerate(islice((values for values in columns if values.kind != "text"), ORDERED_COLUMNS)):
         for rows in scopes:
             ranked = rows[values.ranks[rows] > 0]
             ranked = ranked[np.argsort(values.ranks[ranked], kind="stable")].tolist()
-            # The very largest is often a total, so the likeliest column gives its runners-up too.
-            yield from ranked[:-4:-1] + ranked[:2] if place == 0 else ranked[-1:] + ranked[:1]
+            yield from ranked[-1:] + ranked[:1]
+            if place == 0:  # the very largest is often a total, and people ask for the second
+                yield from ranked[-2:-4:-1] + ranked[1:2]
         if place == 0:
-            yield from (int(rows[end]) for rows in scopes for end in (0, -1))
-    yield from (int(rows[end]) for rows in scopes for end in (0, -1))
+            yield from edges
+    yield from edges

@@ -12,6 +12,7 @@ from koreapas.answers.answer import Choice
 from koreapas.datasets.example import Example
 from koreapas.encoding.labels import CASES, find_label
 from koreapas.errors import KoreapasError, first_line
+from koreapas.evaluation.calibration import reliability
 from koreapas.evaluation.metrics import exact_match, syllable_f1
 from koreapas.files import atomic, check_version, existing_file
 from koreapas.tables.table import Table
@@ -37,9 +38,11 @@ def prediction_frame(examples: Sequence[Example], choices: Sequence[Mapping[str,
             | outcomes[main]
             | {"answer_in": label.case, "answer_row": answer_row, "answer_column": answer_column}
             | {"level": example.level, "title": example.table.heading, "table": table_json(example.table)}
-            | {"by_scores": outcomes}
+            | {"missing": example.missing, "by_scores": outcomes}
         )
-    return pl.DataFrame(rows, schema_overrides={"answer_row": pl.Int64, "answer_column": pl.Int64})
+    return pl.DataFrame(
+        rows, schema_overrides={"answer_row": pl.Int64, "answer_column": pl.Int64, "missing": pl.String}
+    )
 
 
 def _outcome(choice: Choice, example: Example) -> dict[str, Any]:
@@ -68,12 +71,32 @@ def scores(predictions: pl.DataFrame) -> dict[str, Any]:
     return {"count": count, "em": em, "f1": f1}
 
 
-def summarise(predictions: pl.DataFrame) -> dict[str, Any]:
-    """Scores from 0 to 100, overall and by each breakdown that the predictions allow, and where the answers stood."""
-    summary = scores(predictions) | {
-        "by_level": _breakdown(predictions.filter(pl.col("level") != ""), pl.col("level")),
-        "answer_in": count_cases(Counter(predictions["answer_in"])),
+def summarise(predictions: pl.DataFrame, decline_below: float = 0.0) -> dict[str, Any]:
+    """Scores from 0 to 100, overall and by each breakdown that the predictions allow, and where the answers stood.
+
+    EM is of the best cell, with no declining. Questions marked as unanswerable count only under `declining`.
+    """
+    lacks_answer = pl.col("missing").is_not_null() if "missing" in predictions else pl.lit(False)
+    unanswerable, predictions = predictions.filter(lacks_answer), predictions.filter(~lacks_answer)
+    if predictions.is_empty():
+        raise KoreapasError("none of the questions to score has an answer; add some that do")
+    confidences, correct = predictions["confidence"].to_numpy(), predictions["correct"].to_numpy()
+    declining = {
+        "threshold": decline_below,
+        "coverage": 100 * float((confidences >= decline_below).mean()),
+        "em": 100 * float((correct & (confidences >= decline_below)).mean()),
+        "unanswerable": len(unanswerable),
+        "unanswerable_declined": int((unanswerable["confidence"] < decline_below).sum()),
     }
+    summary = (
+        scores(predictions)
+        | reliability(confidences, correct)
+        | {
+            "declining": declining,
+            "by_level": _breakdown(predictions.filter(pl.col("level") != ""), pl.col("level")),
+            "answer_in": count_cases(Counter(predictions["answer_in"])),
+        }
+    )
     if "seen" in predictions:
         summary["by_table"] = _breakdown(predictions, pl.when("seen").then(pl.lit("seen")).otherwise(pl.lit("unseen")))
     if names := score_sets(predictions):

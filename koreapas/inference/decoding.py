@@ -5,7 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from koreapas.answers.answer import Choice
-from koreapas.answers.scoring import granularity_probabilities, parse_granularities, tapas_probabilities
+from koreapas.answers.scoring import (
+    MISSING_PARTS,
+    granularity_probabilities,
+    log_odds,
+    parse_granularities,
+    sigmoid,
+    surface_probabilities,
+    tapas_probabilities,
+)
 from koreapas.answers.spans import best_spans
 from koreapas.checkpoints.folder import Blueprint
 from koreapas.tables.table import Table
@@ -15,8 +23,13 @@ class Decoded:
     def __init__(self, blueprint: Blueprint, outputs: Mapping[str, np.ndarray], table: Table) -> None:
         self._blueprint, self._table = blueprint, table
         self._spans: np.ndarray | None = None
+        self.missing: str | None = None  # what the table lacks, if that is likelier than any cell
         if blueprint.head.kind == "span":
             self.probabilities, self._spans = best_spans(outputs)
+        elif blueprint.head.kind == "surface":
+            self.probabilities, missing = surface_probabilities(outputs)
+            if missing.sum() > self.probabilities.cell.max():
+                self.missing = MISSING_PARTS[missing.argmax()]
         elif blueprint.head.kind == "tapas":
             self.probabilities = tapas_probabilities(outputs)
         else:
@@ -26,6 +39,8 @@ class Decoded:
         """The best cells, best first, under the model's own set of scores or another."""
         granularities = parse_granularities(scores or self._blueprint.head.scores)
         confidences = self.probabilities.scores(granularities)
+        if calibration := self._blueprint.head.calibration:
+            confidences = sigmoid(calibration[0] * log_odds(confidences) + calibration[1])
         return [
             self._choice(cell, float(confidences[cell])) for cell in self.probabilities.ranking(granularities)[:count]
         ]

@@ -103,7 +103,13 @@ class Model:
         heat_map = HeatMap(table, decoded[cell.table].probabilities, marked=None)
         if best.confidence < threshold:
             return Answer(
-                question, None, [], best.confidence, alternatives=[best, *others][:ALTERNATIVES], heat_map=heat_map
+                question,
+                None,
+                [],
+                best.confidence,
+                reason=decoded[cell.table].missing or "unsure",
+                alternatives=[best, *others][:ALTERNATIVES],
+                heat_map=heat_map,
             )
         return Answer(
             question,

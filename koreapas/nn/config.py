@@ -7,7 +7,7 @@ from koreapas.answers.scoring import GRANULARITIES, SCORE_SETS, parse_granularit
 from koreapas.errors import KoreapasError
 
 ACTIVATIONS = ("gelu", "gelu_new", "relu")
-CELL_ONLY_HEADS = ("tapas", "span")
+CELL_ONLY_HEADS = ("tapas", "span", "surface")
 ANSWER_HEADS = ("granularity", *CELL_ONLY_HEADS)
 HEADS = (*ANSWER_HEADS, "mlm")
 
@@ -35,9 +35,12 @@ class HeadConfig:
     """Sets of granularities may be given as "cell+row" or as lists."""
 
     kind: str = "granularity"
-    losses: Sequence[str] = GRANULARITIES  # or "tapas" or "span", each of which brings its own head
+    losses: Sequence[str] = GRANULARITIES  # or "tapas", "span" or "surface", each of which brings its own head
     scores: Sequence[str] = ()  # by default, those that are trained
     decline_below: float = 0.0  # the confidence under which ask() gives no answer
+    calibrate: bool = False  # after training, set the calibration and decline_below from the validation split
+    calibration: Sequence[float] = ()  # a slope and an intercept on the confidence's log-odds
+    superlatives: bool = False  # the surface head's choice of a column to order by
 
     def __post_init__(self) -> None:
         kind = str(self.losses) if self.losses in CELL_ONLY_HEADS else self.kind

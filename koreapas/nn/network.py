@@ -13,6 +13,7 @@ from koreapas.nn.granularity_head import GranularityHead
 from koreapas.nn.head import Head
 from koreapas.nn.mlm_head import MaskedTokenHead
 from koreapas.nn.span_head import SpanHead
+from koreapas.nn.surface_head import SurfaceHead
 from koreapas.nn.tapas_head import TapasHead
 
 
@@ -24,6 +25,7 @@ class Network(nn.Module):
             "granularity": lambda: GranularityHead(encoder.hidden_size, head.losses),
             "tapas": lambda: TapasHead(encoder.hidden_size),
             "span": lambda: SpanHead(encoder.hidden_size),
+            "surface": lambda: SurfaceHead(encoder.hidden_size, head.superlatives),
             "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
         }
         self.head = heads[head.kind]()

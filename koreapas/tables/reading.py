@@ -1,7 +1,9 @@
 """From a file to its tables. A format's library is imported only when such a file is read."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from koreapas.errors import KoreapasError, first_line
 from koreapas.files import existing_file, read_text
@@ -36,10 +38,22 @@ def read_tables(
     return tables if table is None else [tables[table]]
 
 
-def table_files(folder: Path) -> list[Path]:
-    """Those anywhere under a folder, less hidden files and Office's lock files."""
-    files = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SUFFIXES and path.is_file())
-    return [path for path in files if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)]
+def read_folder(folder: Path, leave_out: Path | None = None, **options: Any) -> list[Table]:
+    """The tables of all the files under it, less hidden ones and Office's locks. An unreadable file is named."""
+    tables = []
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        if (
+            path.suffix.lower() in SUFFIXES
+            and path.is_file()
+            and not is_hidden
+            and path.resolve() != (leave_out and leave_out.resolve())
+        ):
+            try:
+                tables += read_tables(path, **options)
+            except KoreapasError as error:
+                print(f"warning: {error}", file=sys.stderr)
+    return tables
 
 
 def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]:

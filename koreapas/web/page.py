@@ -98,7 +98,7 @@ def _preview(tables: list[Table], words: Words) -> str:
 
 
 def _answer(answer: Answer, words: Words) -> str:
-    headline = words["no_answer"] if answer.text is None else f"{answer.text} {answer.unit or ''}"
+    headline = words[answer.reason] if answer.reason else f"{answer.text} {answer.unit or ''}"
     place = answer.place
     facts = [place.sheet, place.cell_name] if place else []
     others = ", ".join(f"{one.cell.text} ({one.place.address}, {one.confidence:.2f})" for one in answer.alternatives)

@@ -108,7 +108,7 @@ def test_a_finished_run_is_replaced_only_when_asked_and_only_by_a_good_one(backb
 
 
 def test_the_quickstart_needs_no_data(backbone, tmp_path, fruit_data):
-    train_here("+exp=quickstart", f"backbone.name={backbone}", f"output_dir={tmp_path}", "trainer.max_steps=2")
+    train_here("+exp=quickstart", f"backbone.name={backbone}", f"output_dir={tmp_path}", "data.generated=40")
     example = read_korwikitq(fruit_data / "KorWikiTQ_ko_dev.json")[0]
     assert koreapas.load(tmp_path).ask(example.table, example.question, decline=False).cells
 

@@ -1,7 +1,7 @@
 # @package _global_
 # A first model in a few minutes, from the embedded tables alone.
 defaults:
-  - /recipe: small
+  - /recipe: surface
   - override /data: quickstart
 
 name: quickstart

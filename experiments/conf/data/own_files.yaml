@@ -1,0 +1,8 @@
+defaults:
+  - questions
+
+_target_: datamodules.own_files.OwnFilesDataModule
+name: own_files
+root: data/own
+generated: 8000
+repeats: 4

@@ -1,0 +1,9 @@
+# @package _global_
+# A model for the files in data.root, from generated questions and any in its questions.csv.
+defaults:
+  - /recipe: surface
+  - override /data: own_files
+
+name: adapt
+trainer:
+  max_epochs: 1

@@ -1,0 +1,19 @@
+# @package _global_
+# What makes a model accurate with few labels. None of it is the paper's.
+defaults:
+  - small
+
+encoding:
+  surface_features: true
+  snapshot_rows: 2
+  lexicon: true
+head:
+  losses: surface
+  superlatives: true
+  calibrate: true
+data:
+  unanswerable: 0.15
+loader:
+  batch_size: 16
+optimizer:
+  head_learning_rate: 2e-3

@@ -1,0 +1,254 @@
+"""Surface features of each cell, with those of its row, its column and the question.
+
+A stored model depends on their order and meaning, so add new ones only under a new setting.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from koreapas.encoding import lexicon as words
+from koreapas.encoding.cues import CUES, TOTAL, place_from_the_end
+from koreapas.encoding.lexicon import WordLists
+from koreapas.encoding.matching import Overlap, measure_overlap
+from koreapas.encoding.terms import cell_terms, question_terms, units
+from koreapas.values.column import MISSING, ColumnValues
+from koreapas.values.mentions import EQUAL, find_mentions, relations
+
+FEATURE_COUNT = 87
+# The first features mark the ends: lowest and highest, among all rows and among the matching ones.
+COLUMN_ENDS, TABLE_ENDS = slice(0, 4), slice(4, 8)
+
+NEARLY_BEST = 0.7
+TAIL = 9  # syllables at a question's end, where Korean names what it asks for
+_KINDS = ("who", "when", "where", "remark")
+_SCRIPTS = [re.compile(pattern) for pattern in (r"\d", "[가-힣]", "[A-Za-z]")]
+_COUNTER = re.compile(r"몇 ?([가-힣])")
+_PARTICLE = re.compile(r"(?:에서|으로|에는|[은는이가을를의에도로와과])$")
+
+Feature = np.ndarray | float | bool
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of a table that is offered for one question."""
+
+    question: str
+    title: str
+    header: list[str]
+    body: list[list[str]]
+    rows: np.ndarray  # their numbers in the whole table
+    table_length: int
+    values: list[ColumnValues]  # of the whole table, for each column here
+    lexicon: WordLists
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return measure_overlap(self.question, self.header, self.body, self.title)
+
+    @cached_property
+    def asked(self) -> dict[str, int]:
+        return question_terms(self.question)
+
+    @cached_property
+    def length(self) -> int:
+        return max(1, len(units(self.question)))
+
+    @cached_property
+    def equal(self) -> np.ndarray:
+        """(rows, columns): the question states the cell's value, in any spelling."""
+        mentions = find_mentions(self.question)
+        return np.stack([relations(mentions, values, self.rows) & EQUAL for values in self.values], axis=1)
+
+    @cached_property
+    def row_scores(self) -> np.ndarray:
+        rarity = np.log((len(self.body) + 1) / np.maximum(self.equal.sum(axis=0), 1))
+        return self.overlap.rows + (self.equal * (1 - self.overlap.cells) * rarity).max(axis=1) * 2
+
+    @cached_property
+    def is_total(self) -> np.ndarray:
+        return np.array([any(TOTAL.fullmatch(cell) for cell in row[:2]) for row in self.body])
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """(rows, columns): where the question last quotes each cell, or -1."""
+        return self.by_cell(lambda text: max((self.asked.get(term, -1) for term in cell_terms(text)), default=-1))
+
+    def by_cell(self, measure: Callable[[str], float | tuple[float, ...]]) -> np.ndarray:
+        known = {text: measure(text) for text in {text for row in self.body for text in row}}
+        return np.array([[known[text] for text in row] for row in self.body], dtype=float)
+
+    def last_place(self, word: str) -> int:
+        """Where the question ends its last mention of that word, or -1. One syllable must stand as a word."""
+        if word[0] not in self.question:
+            return -1
+        pattern = (
+            rf"(?<![가-힣]){re.escape(word)}(?=[은는이가을를의으로에인야였]|\W|$)"
+            if len(word) == 1
+            else " ?".join(map(re.escape, word.replace(" ", "")))
+        )
+        ends = [found.end() for found in re.finditer(pattern, self.question, re.IGNORECASE)]
+        return len(units(self.question[: ends[-1]])) - 1 if ends else -1
+
+
+def surface_features(view: View) -> np.ndarray:
+    """(cells, FEATURE_COUNT), row by row."""
+    by_row = [np.asarray(feature)[:, None] for feature in _row_features(view)]
+    features = [*_ends(view), *_cell_features(view), *by_row, *_column_features(view), *_question_features(view)]
+    stacked = np.empty((len(view.body), len(view.header), len(features)), dtype=np.float16)
+    for place, feature in enumerate(features):
+        stacked[..., place] = feature
+    return stacked.reshape(-1, len(features))
+
+
+def _relative(scores: np.ndarray) -> np.ndarray:
+    return scores / (scores.max() or 1)
+
+
+def _ends(view: View) -> list[np.ndarray]:
+    """For each column, and then for the table's own order, the rows that a superlative would pick."""
+    scopes = [np.ones(len(view.body), dtype=bool), view.row_scores >= NEARLY_BEST * view.row_scores.max()]
+    scopes = [scope & ~view.is_total if (scope & ~view.is_total).any() else scope for scope in scopes]
+    orders = [*(values.ranks[view.rows] for values in view.values), view.rows + 1]
+    nth = place_from_the_end(view.question)
+    marks = np.zeros((4, len(view.body), len(orders)))
+    for column, ranks in enumerate(orders):
+        for kind, (scope, direction) in enumerate((scope, direction) for scope in scopes for direction in (1, -1)):
+            distinct = np.unique(ranks[scope & (ranks > 0)])[::direction]
+            if len(distinct) >= nth:
+                tied = np.flatnonzero(scope & (ranks == distinct[nth - 1]))[::direction]
+                marks[kind, tied, column] = 0.6
+                marks[kind, tied[0], column] = 1  # of two films of one year, the first is listed first
+    return [*marks[:, :, :-1], *marks[:, :, -1:]]
+
+
+@lru_cache(maxsize=65536)
+def _shape(text: str) -> tuple[float, ...]:
+    """Whether it is missing, its length, and its shares of digits, Hangul and Latin letters."""
+    start = text[:40]
+    shares = (len(script.findall(start)) / max(1, len(start)) for script in _SCRIPTS)
+    return text.lower() in MISSING, math.log1p(len(text)) / 3, *shares
+
+
+def _cell_features(view: View) -> list[Feature]:
+    shares, in_title = view.overlap.cells, cell_terms(view.title)
+    quoted = view.by_cell(lambda text: len(cell_terms(text) & view.asked.keys()))
+    counter = _COUNTER.search(view.question)
+
+    return [
+        shares,
+        shares > 0.999,
+        np.log1p(quoted),
+        quoted / np.maximum(quoted.max(axis=1, keepdims=True), 1),
+        view.equal,
+        np.where(view.places >= 0, view.places / view.length, 0),
+        view.by_cell(lambda text: len(cell_terms(text) & in_title) / max(1, len(cell_terms(text)))),
+        *np.moveaxis(view.by_cell(_shape), 2, 0),
+        view.by_cell(lambda text: bool(counter and re.search(rf"\d ?{counter[1]}", text))),
+    ]
+
+
+def _row_features(view: View) -> list[np.ndarray]:
+    scores, relative = view.row_scores, _relative(view.row_scores)
+    is_best = (relative > 0.999).astype(float)
+    runner_up = np.sort(scores)[-2] if len(scores) > 1 else 0
+    quoted = np.maximum(view.overlap.cells, view.equal)
+    best_rows = set(view.rows[is_best > 0].tolist())
+    return [
+        relative,
+        np.log1p(scores) / 2,
+        is_best,
+        is_best / max(1, is_best.sum()),
+        is_best * np.log1p(scores.max() - runner_up) / 2,
+        (scores[:, None] < scores).sum(axis=1).clip(max=5) / 5,
+        quoted.max(axis=1),
+        _relative((quoted > 0.999).sum(axis=1)),
+        _relative((quoted**2).sum(axis=1)),
+        view.rows == 0,
+        view.rows == view.table_length - 1,
+        np.array([row - 1 in best_rows for row in view.rows]),
+        np.array([row + 1 in best_rows for row in view.rows]),
+        view.is_total,
+    ]
+
+
+def _column_features(view: View) -> list[Feature]:
+    overlap, width = view.overlap, len(view.header)
+    quoted = np.maximum(overlap.cells, view.equal)
+    best = view.row_scores.argmax()
+    # Quoted cells may hold a header's words too; what follows the last of them is what is asked for.
+    last_key = np.where(overlap.cells[best] > 0.5, view.places[best], -1).max()
+    cue = max(view.last_place(word) for word in ("가장", "제일", "번째로"))
+    rare = measure_overlap(view.question, [], [[name] for name in view.header]).rows
+    named = np.where(overlap.headers > 0.3, overlap.header_places + 1, -1)
+    called = np.array(
+        [max(map(view.last_place, words.synonyms(view.lexicon, name)), default=-1) for name in view.header]
+    )
+    either = np.maximum(named, called)
+    kinds = [words.kinds(view.lexicon, name) for name in view.header]
+    filled = [[row[column] for row in view.body if row[column].lower() not in MISSING] for column in range(width)]
+    distinct = np.array([len(set(cells)) / len(view.body) for cells in filled])
+    is_text = np.array([values.kind == "text" for values in view.values])
+    is_name = is_text & (distinct > 0.7)
+    in_title = cell_terms(view.title)
+    counter = _COUNTER.search(view.question)
+
+    def nearness(places: np.ndarray, to: float) -> np.ndarray:
+        return (places >= 0) * (to >= 0) * np.exp(-np.abs(to - places) / 6)
+
+    return [
+        overlap.headers,
+        overlap.headers > 0.999,
+        _relative(rare),
+        (_relative(rare) > 0.999) / max(1, (_relative(rare) > 0.999).sum()),
+        np.log1p(rare) / 2,
+        called >= 0,
+        overlap.headers * nearness(named, view.length),
+        nearness(called, view.length),
+        either >= max(0, view.length - TAIL),
+        (either >= 0) & (either == either.max()),
+        (either >= 0) & (either > last_key),
+        nearness(either, cue) * (either < cue),
+        nearness(either, cue) * (either > cue),
+        np.array([len(cell_terms(name) & in_title) / max(1, len(cell_terms(name))) for name in view.header]),
+        np.array([bool(counter and counter[1] in name) for name in view.header]),
+        *(np.array([kind in found for found in kinds]) for kind in _KINDS),
+        np.array([any(CUES[kind].search(view.question) for kind in found if kind in CUES) for found in kinds]),
+        is_text,
+        np.array([values.kind == "date" for values in view.values]),
+        distinct,
+        np.array([len(cells) / len(view.body) for cells in filled]),
+        is_name & (is_name.cumsum() == 1),
+        np.arange(width) == 0,
+        np.arange(width) / width,
+        quoted[best],
+        quoted.max(axis=0),
+    ]
+
+
+def _question_features(view: View) -> list[Feature]:
+    """Its cue words, and how much of it the table cannot account for."""
+    texts = [view.title, *view.header, *(text for row in view.body for text in row)]
+    known = frozenset().union(*map(cell_terms, texts))
+    stems = [_PARTICLE.sub("", word) for word in re.findall(r"\w+", view.question)]
+    content = [stem for stem in stems if stem and not any(cue.search(stem) for cue in CUES.values())]
+    unknown = [not cell_terms(stem) & known for stem in content]
+    numbers = [term for term in view.asked if term.isdecimal()]
+    return [
+        *(bool(cue.search(view.question)) for cue in CUES.values()),
+        sum(unknown) / max(1, len(unknown)),
+        bool(unknown and unknown[0]),
+        bool(unknown and unknown[-1]),
+        any(number not in known for number in numbers) and not view.equal.any(),
+        any(number not in known for number in numbers),
+        np.log1p(view.row_scores.max()) / 2,
+        view.overlap.cells.max(),
+        view.overlap.headers.max(),
+        np.log(view.length) / 4,
+        np.log(len(view.body)) / 3,
+        np.log(len(view.header)) / 3,
+    ]

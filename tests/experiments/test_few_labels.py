@@ -1,0 +1,87 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+
+import koreapas
+from koreapas.encoding.batch import collate, split_outputs
+from koreapas.nn.config import HeadConfig
+from tests.support import CITIES, encode, overrides, start, train_here
+
+FRUIT = "과일,가격,산지,판매량\n사과,120,나주,7\n포도,350,청송,2\n수박,900,부산,4\n참외,260,상주,9\n자두,480,김천,1\n"
+
+
+@pytest.fixture(scope="module")
+def adapted(backbone, tmp_path_factory):
+    """Even a random tiny backbone learns from the features."""
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "files").mkdir()
+    (folder / "files/과일.csv").write_text(FRUIT, encoding="cp949")
+    (folder / "files/questions.csv").write_text(
+        "질문,답,파일\n포도는 어디서 났어?,청송,과일.csv\n", encoding="utf-8-sig"
+    )
+    train_here(
+        *overrides("adapt", backbone, folder / "files", folder / "run", "data.generated=2000", "trainer.max_epochs=4")
+    )
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "reason"),
+    [
+        ("수박의 가격은 얼마야?", "900", None),
+        ("판매량이 가장 많은 과일은?", "참외", None),
+        ("가격이 제일 낮은 과일은?", "사과", None),
+        ("바나나의 가격은 얼마야?", None, "entity"),
+    ],
+)
+def test_a_model_adapted_to_a_folder_answers_or_says_what_is_missing(adapted, question, text, reason):
+    answer = koreapas.load(adapted / "run").ask(koreapas.read_tables(adapted / "files/과일.csv"), question)
+    assert (answer.text, answer.reason) == (text, reason)
+
+
+def test_the_folder_keeps_its_calibration_and_lexicon(adapted):
+    config, metrics = (
+        json.loads((adapted / "run" / name).read_text(encoding="utf-8"))
+        for name in ("model/config.json", "metrics.json")
+    )
+    assert len(config["head"]["calibration"]) == 2 and config["encoding"]["lexicon"]["synonyms"]
+    assert metrics["declining"]["threshold"] == config["head"]["decline_below"]
+    assert metrics["declining"]["unanswerable_declined"] > metrics["declining"]["unanswerable"] / 2
+
+
+def test_a_label_that_is_in_no_cell_is_named(backbone, tmp_path):
+    (tmp_path / "과일.csv").write_text(FRUIT, encoding="utf-8")
+    (tmp_path / "questions.csv").write_text("question,answer\n사과 값은?,120\n배 값은?,77\n", encoding="utf-8")
+    with pytest.raises(koreapas.KoreapasError, match=r"row 3 of .*questions\.csv"):
+        train_here(*overrides("adapt", backbone, tmp_path, tmp_path / "run"))
+
+
+def test_best_trains_on_so_many_labels_and_on_generated_questions(backbone, fruit_data, tmp_path):
+    options = [
+        "data.labels=10",
+        "data.repeats=1",
+        "data.generated=20",
+        "data.unanswerable=0",
+        "trainer=cpu",
+        "trainer.max_steps=1",
+    ]
+    metrics = train_here(*overrides("best", backbone, fruit_data, tmp_path, *options))
+    assert (metrics["data"]["train"]["questions"], metrics["count"]) == (30, 21)
+
+
+def test_the_surface_loss_is_one_softmax_and_ignores_the_neighbours(backbone):
+    head = HeadConfig(losses="surface", superlatives=True)
+    blueprint, network = start(backbone, head, surface_features=True, snapshot_rows=1)
+    answerable = encode(blueprint.layout, "인구가 가장 많은 도시는?", CITIES).with_answer(2, 1)
+    other = encode(blueprint.layout, "배?", koreapas.Table(["과일", "값"], [["감", "1"]]))
+    batch = collate([answerable, type(other)(**vars(other) | {"missing": np.array([1])})])
+
+    tensors = network.to_device(batch)
+    loss = network.head.loss(network(tensors), tensors)
+
+    alone = [network.predict(collate([example])) for example in (answerable, other)]
+    first, second = (torch.tensor([*one["cells"], *one["missing"][0]]).log_softmax(0) for one in alone)
+    assert loss.item() == pytest.approx(-(first[7] + second[-1]).item(), abs=1e-4)
+    np.testing.assert_allclose(split_outputs(network.predict(batch), batch)[1]["cells"], alone[1]["cells"], atol=1e-4)
