@@ -14,7 +14,7 @@ from experiments.configuration import experiment_names, load_config
 from experiments.grid import run_grid
 from experiments.run_folder import RunFolder
 from experiments.sweep_point import SweepPoint
-from experiments.tracking import log_results, wandb_run
+from experiments.tracking import is_main_process, log_results, wandb_run
 from koreapas.errors import KoreapasError, one_line_errors
 from koreapas.evaluation.predictions import read_predictions
 
@@ -48,9 +48,13 @@ def _run(config: DictConfig) -> None:
         from experiments.train import train  # takes seconds, so only once the command line is known to be good
 
         metrics = train(config, tracker)
+        folder = RunFolder(Path(config.output_dir).expanduser())
         if tracker:
-            predictions = RunFolder(Path(config.output_dir).expanduser()).predictions
-            log_results(tracker, metrics, read_predictions(predictions) if predictions.exists() else None)
+            log_results(tracker, metrics, read_predictions(folder.predictions) if folder.predictions.exists() else None)
+        if config.name == "quickstart" and is_main_process():
+            from experiments.demo import demonstrate
+
+            demonstrate(folder.model)
 
 
 if __name__ == "__main__":

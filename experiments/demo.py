@@ -1,0 +1,18 @@
+"""What the quickstart shows when it has finished."""
+
+from pathlib import Path
+
+from koreapas.cli.terminal import show_answer
+from koreapas.inference.loading import load
+from koreapas.synthesis.embedded import embedded_tables
+
+# On the first embedded table, which is held out of training.
+QUESTIONS = ["용산구의 세대 수는?", "면적이 가장 넓은 구는 어디야?", "해운대구의 인구는 몇 명이야?"]
+
+
+def demonstrate(model: Path) -> None:
+    print()
+    for answer in load(model).ask_all(embedded_tables()[0], QUESTIONS):
+        show_answer(answer)
+    print(f'Ask your own file:  koreapas ask FILE "QUESTION" --model {model}')
+    print(f"Or in a browser:    koreapas serve --model {model}")
