@@ -42,6 +42,8 @@ def load_config(overrides: Sequence[str]) -> DictConfig:
             config.output_dir = f"{config.sweep_dir}/{config.data.name}-{losses}-seed{config.seed}"
     except (HydraException, OmegaConfBaseException) as error:
         raise KoreapasError(f"{first_line(error)} (--cfg prints the keys that exist)") from error
+    if not isinstance(config.seed, int) or not 0 <= config.seed < 2**32:
+        raise KoreapasError(f"seed must be a whole number from 0, not {config.seed}")
     return config
 
 

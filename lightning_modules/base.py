@@ -1,5 +1,6 @@
 """The training step that every task shares."""
 
+import math
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -41,6 +42,8 @@ class OptimizerSettings:
         return (is_new and self.channel_learning_rate) or self.learning_rate
 
     def rate_factor(self, step: int, total: float) -> float:
+        if math.isinf(total):  # a run that only the clock or early stopping ends
+            return 1.0
         warmup_steps = int(self.warmup * total)
         return (step + 1) / warmup_steps if step < warmup_steps else (total - step) / (total - warmup_steps)
 

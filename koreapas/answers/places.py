@@ -43,15 +43,18 @@ def place_of(table: Table, row: int, column: int) -> Place:
         sheet=source.sheet if source else "",
         title=table.heading,
         address=f"{column_letters(letter)}{line + 1}",
-        row_name=_row_name(table.rows[row], column),
+        row_name=_row_name(table, row, column),
         column_name=table.header[column],
     )
 
 
-def _row_name(cells: list[str], column: int) -> str:
-    """The words, or the year, that lead up to that cell."""
-    leading = cells[: min(column, NAMING_COLUMNS)]
-    names = [cell for cell in leading if cell and (not is_number(cell) or (is_year(cell) and cell == cells[0]))]
+def _row_name(table: Table, row: int, column: int) -> str:
+    """The words, or the year, that lead up to that cell: as many as it takes to tell the row from the others."""
+    cells, alike, names = table.rows[row], table.rows, []
+    for place, cell in enumerate(cells[: min(column, NAMING_COLUMNS)]):
+        if cell and (not is_number(cell) or (is_year(cell) and not place)) and not (names and len(alike) == 1):
+            names.append(cell)
+            alike = [other for other in alike if other[place] == cell]
     return " ".join(dict.fromkeys(names)) or cells[0]
 
 

@@ -3,8 +3,10 @@
 from functools import cached_property
 from pathlib import PurePath
 
+import numpy as np
 import polars as pl
 
+from koreapas.encoding.cues import TOTAL
 from koreapas.encoding.search import searchable
 from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
@@ -34,3 +36,15 @@ class IndexedTable:
         return searchable(
             [[table.title, *table.header, *([PurePath(source.file).stem, source.sheet] if source else [])]]
         )
+
+    @cached_property
+    def ordinary_rows(self) -> np.ndarray:
+        """Those that are no total, and so can be the largest; or all, if none is."""
+        totals = {
+            text
+            for column in range(min(2, len(self.table.header)))
+            for text in set(self.table.column(column))
+            if TOTAL.fullmatch(text)
+        }
+        rows = np.flatnonzero([totals.isdisjoint(row[:2]) for row in self.table.rows])
+        return rows if len(rows) else np.arange(len(self.table.rows))

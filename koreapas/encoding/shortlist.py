@@ -40,17 +40,12 @@ def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np
     ends: list[int] = []
     if asks_for_an_end(question):
         named = sorted(columns.tolist(), key=lambda column: -by_header[column])
-        ends = list(
-            _ends(
-                map(indexed.values, named),
-                np.arange(len(table.rows)),
-                np.flatnonzero(rough >= NEARLY_BEST * rough.max()),
-            )
-        )
+        rows = indexed.ordinary_rows
+        ends = list(_ends(map(indexed.values, named), rows, rows[rough[rows] >= NEARLY_BEST * rough.max()]))
     # "The next one" is beside the row that the question names.
     beside = [row + step for row in matches[:1] for step in (1, -1) if 0 <= row + step < len(table.rows)]
     return _first_distinct(
-        [*matches[:3], *ends[:40], *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS
+        [*matches[:3], *ends, *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS
     ), columns
 
 
@@ -93,7 +88,7 @@ def _ends(columns: Iterable[ColumnValues], every: np.ndarray, matching: np.ndarr
             ranked = rows[values.ranks[rows] > 0]
             ranked = ranked[np.argsort(values.ranks[ranked], kind="stable")].tolist()
             yield from ranked[-1:] + ranked[:1]
-            if place == 0:  # the very largest is often a total, and people ask for the second
+            if place == 0:  # people also ask for the second or third
                 yield from ranked[-2:-4:-1] + ranked[1:2]
         if place == 0:
             yield from edges

@@ -65,7 +65,7 @@ class _Generator:
             self._by_place,
             self._by_neighbour,
         ]
-        pick = self.rng.choices(kinds, [40, 33, 14, 9, 4])[0]()
+        pick = self.rng.choices(kinds, [34, 28, 24, 10, 4])[0]()
         if pick is None:
             return None
         cells, name = self.table.rows[pick.row], self.naming[-1]
@@ -171,7 +171,7 @@ class _Generator:
         )
         order = (("earliest", "latest"), ("lowest", "highest"))[is_number][highest]
         most = {1: self.rng.choice(["가장", "제일"]), 2: "두 번째로", 3: "세 번째로"}[nth]
-        phrase = self.wording.phrase("orders", order, word=self._word(column, 0.15), most=most)
+        phrase = self.wording.phrase("orders", order, word=self._word(column, 0.4), most=most)
         return _Pick(rows[int(np.flatnonzero(ranks == distinct[nth - 1])[0])], [*conditions, phrase], used | {column})
 
     def _runs_forward(self) -> bool:

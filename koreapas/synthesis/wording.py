@@ -13,6 +13,7 @@ from koreapas.synthesis.particles import with_particle
 from koreapas.text import tidy
 
 _BRACKETED = re.compile(r" ?[(\[][^)\]]*[)\]]")
+_SUFFIXES = tuple("수량액명")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DATE = re.compile(r"((?:19|20)\d\d)(?: ?[-./년] ?0?(\d\d?)월?(?: ?[-./ ] ?0?(\d\d?)일?)?)?(?![\d년])\.?")
 
@@ -65,12 +66,19 @@ class Wording:
     def header(self, name: str, others: list[str], synonym_chance: float) -> str:
         """A header as it might be said. A synonym is used only if it could mean none of the others."""
         taken = {word for other in others for word in (without_brackets(other), *words.synonyms(self.lexicon, other))}
-        parts = spoken_date(without_brackets(name).replace("_", " ")).split()
+        parts = spoken_date(without_brackets(name).replace("_", " ")).split() or [name]
         free = [
             word for word in self.lexicon["synonyms"].get(" ".join(parts), ()) if word not in taken and word[0] != "몇"
         ]
         if free and self.chance(synonym_chance):
             return self.rng.choice(free)
+        # People say 장서 for 장서 수, and 매출 for 매출액.
+        pieces = {*parts, " ".join(parts[1:]), *(part[:-1] for part in parts if part.endswith(_SUFFIXES))}
+        shorter = [word for word in sorted(pieces) if len(word) > 1 and not any(map(str.isdecimal, word))]
+        if (shorter := [word for word in shorter if not any(word in other for other in others)]) and self.chance(
+            synonym_chance
+        ):
+            return self.rng.choice(shorter)
         lists = self.lexicon["synonyms"]
         if len(parts) > 1:
             parts = [self.rng.choice(lists[part]) if part in lists and self.chance(0.3) else part for part in parts]

@@ -8,7 +8,16 @@ from koreapas.errors import KoreapasError
 from koreapas.tables.grid import Grid
 from koreapas.tables.groups import fill_groups
 from koreapas.tables.headers import count_header_lines, join_header
-from koreapas.tables.lines import SAMPLE_LINES, Line, is_missing, is_number, names_numbers, read_lines, used_columns
+from koreapas.tables.lines import (
+    SAMPLE_LINES,
+    Line,
+    is_missing,
+    is_number,
+    is_year,
+    names_numbers,
+    read_lines,
+    used_columns,
+)
 from koreapas.tables.margins import MAX_MARGIN_LINES, count_note_lines, count_title_lines
 from koreapas.tables.table import Source, Table
 
@@ -34,6 +43,8 @@ def _stacked_blocks(lines: list[Line]) -> Iterator[list[Line]]:
     for place, line in enumerate(lines):
         if not line.after_gap or place <= body:
             continue
+        if len(line.texts) > 2 and any(is_number(text) and not is_year(text) for text in line.texts):
+            continue  # a row of data; a double-spaced file has nothing else
         following = lines[place : place + SAMPLE_LINES]
         titles = count_title_lines(following)
         header, *below = following[titles:]

@@ -9,7 +9,9 @@ def test_columns_are_lettered_as_in_excel():
 
 
 def test_a_table_made_in_code_is_addressed_under_one_row_of_header():
-    place = place_of(Table(["코드", "시", "구", "수"], [["11", "서울", "중구", "5"]]), 0, 3)
+    place = place_of(
+        Table(["코드", "시", "구", "수"], [["11", "서울", "중구", "5"], ["11", "서울", "서구", "6"]]), 0, 3
+    )
     assert place.cell_name == "서울 중구 / 수 (D2)"
 
 

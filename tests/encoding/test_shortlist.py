@@ -66,3 +66,9 @@ def test_only_the_tables_that_fit_are_read():
     tables = [IndexedTable(table) for table in (SHOPS, CITIES, Table(["과일"], [["배"]]))]
     assert likely_tables("부산의 승격일은?", tables) == {1: 1.0}
     assert likely_tables("부산 4호점 매출은?", tables) == {0: 1.0}
+
+
+def test_subtotals_do_not_crowd_out_the_largest_row():
+    rows = [[f"{group}권역", name, size] for group in range(30) for name, size in (("소계", 900 + group), ("본점", 7))]
+    rows[41][2] = 80
+    assert 41 in shortlist("매출이 가장 큰 곳은?", IndexedTable(Table(["권역", "지점", "매출"], rows)))[0]

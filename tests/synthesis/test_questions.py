@@ -48,7 +48,7 @@ def rows_meant(question, rows):
     if re.search("다음|뒤를|바로 전|직전|앞의", question):
         return [rows[rows.index(named[0]) + (1 if re.search("다음|뒤를", question) else -1)]]
     ordinary = [row for row in named if row[1] != "합계"]
-    if re.search("많은|높은|큰|적은|낮은|작은", question):
+    if re.search(r"\b(많은|높은|큰|적은|낮은|작은)", question):
         ranked = sorted(ordinary, key=lambda row: int(row[3]), reverse=bool(re.search("많은|높은|큰", question)))
         return [ranked[1 if "두 번째로" in question else 2 if "세 번째로" in question else 0]]
     return ordinary[:1] if re.search("첫 번째|최초", question) else ordinary[-1:] if "마지막" in question else named

@@ -131,7 +131,7 @@ class Study:
 
         rows = [
             [
-                f"{run.path.parent.name}/{run.path.name}",
+                run.path.name,
                 _spaced(variant.factors.loss),
                 answer(variant.factors.pretrained),
                 answer(variant.factors.title),

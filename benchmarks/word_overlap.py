@@ -1,0 +1,38 @@
+"""With no model, on KorWikiTQ dev: EM by word overlap, and how often a snapshot holds the answer's row."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from support import DATA
+
+from koreapas.answers.answer import Choice
+from koreapas.datasets.korwikitq import DEV_FILE, read_korwikitq
+from koreapas.encoding.features import View
+from koreapas.encoding.labels import find_label
+from koreapas.encoding.lexicon import read_lexicon, respell
+from koreapas.encoding.shortlist import snapshot
+from koreapas.evaluation.predictions import prediction_frame, summarise, write_predictions
+from koreapas.values.column import read_column
+
+examples, lexicon = read_korwikitq(DATA / "korwikitq" / DEV_FILE), read_lexicon()
+choices, held = [], {2: 0, 3: 0, 5: 0}
+for example in examples:
+    table, count = example.table, len(example.table.rows)
+    values = [read_column(table.column(column)) for column in range(len(table.header))]
+    question = respell(lexicon, example.question)
+    view = View(question, table.heading, table.header, table.rows, np.arange(count), count, values, lexicon)
+    # The best row; and in it the best-named column whose cell the question does not already quote.
+    row = int(view.overlap.rows.argmax())
+    column = int((view.overlap.headers - view.overlap.cells[row]).argmax())
+    choices.append({"cell": Choice(row, column, table.rows[row][column], 0.0)})
+    for size in held:
+        held[size] += find_label(example).cell[0] in snapshot(view, size)
+
+predictions = prediction_frame(examples, choices, "cell")
+summary = summarise(predictions)
+print(f"word overlap: {summary['em']:.2f} EM, {summary['by_level']['5']['em']:.2f} on level 5")
+for size, count in held.items():
+    print(f"a snapshot of {size} rows holds the answer's for {100 * count / len(examples):.1f}%")
+if sys.argv[1:]:
+    write_predictions(predictions, Path(sys.argv[1]))
