@@ -6,4 +6,4 @@ defaults:
 
 name: adapt
 trainer:
-  max_epochs: 1
+  max_epochs: 2

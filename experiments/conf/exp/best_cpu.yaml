@@ -1,10 +1,11 @@
 # @package _global_
-# The most accurate model that two cores can train within an hour.
+# Our most accurate recipe, for a few thousand labelled questions on a laptop.
 defaults:
   - /recipe: surface
 
 name: best_cpu
 data:
   split_by: table
+  generated: 2000
 trainer:
-  max_epochs: 3
+  max_epochs: 4

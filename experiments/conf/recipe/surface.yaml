@@ -3,6 +3,9 @@
 defaults:
   - small
 
+checkpoint_every: 500
+backbone:
+  layers: 0  # its embeddings alone; see docs/results.md
 encoding:
   surface_features: true
   snapshot_rows: 2
