@@ -44,9 +44,7 @@ def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np
         ends = list(_ends(map(indexed.values, named), rows, rows[rough[rows] >= NEARLY_BEST * rough.max()]))
     # "The next one" is beside the row that the question names.
     beside = [row + step for row in matches[:1] for step in (1, -1) if 0 <= row + step < len(table.rows)]
-    return _first_distinct(
-        [*matches[:3], *ends, *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS
-    ), columns
+    return _first_distinct([*matches[:3], *ends, *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS), columns
 
 
 def snapshot(view: View, count: int) -> np.ndarray:

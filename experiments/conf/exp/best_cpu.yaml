@@ -4,6 +4,8 @@ defaults:
   - /recipe: surface
 
 name: best_cpu
+backbone:
+  layers: 2
 data:
   split_by: table
   generated: 2000

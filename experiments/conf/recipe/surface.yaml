@@ -5,7 +5,7 @@ defaults:
 
 checkpoint_every: 500
 backbone:
-  layers: 0  # its embeddings alone; see docs/results.md
+  layers: 0  # its embeddings alone, which is nearly as accurate and much quicker
 encoding:
   surface_features: true
   snapshot_rows: 2
