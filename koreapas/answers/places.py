@@ -50,7 +50,8 @@ def place_of(table: Table, row: int, column: int) -> Place:
 
 def _row_name(table: Table, row: int, column: int) -> str:
     """The words, or the year, that lead up to that cell: as many as it takes to tell the row from the others."""
-    cells, alike, names = table.rows[row], table.rows, []
+    cells, alike = table.rows[row], table.rows
+    names: list[str] = []
     for place, cell in enumerate(cells[: min(column, NAMING_COLUMNS)]):
         if cell and (not is_number(cell) or (is_year(cell) and not place)) and not (names and len(alike) == 1):
             names.append(cell)

@@ -52,7 +52,7 @@ class TableLayout:
         header, *body = (
             [line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))
         )
-        values = [indexed.values(column) for column in columns]
+        values = [indexed.values(column) for column in columns.tolist()]
         view = View(respelled, title, header, body, rows, len(table.rows), values, settings.lexicon)
         read = snapshot(view, settings.snapshot_rows) if settings.snapshot_rows else np.arange(len(rows))
         encoded = self._tokens(text, view, read, columns)
