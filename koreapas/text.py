@@ -11,3 +11,10 @@ def compose(text: str) -> str:
 def tidy(text: str) -> str:
     """Composed, with no zero-width characters, and with each run of white space as one space."""
     return compose(" ".join(text.replace("\ufeff", "").replace("\u200b", "").split()))
+
+
+def tidy_all(cells: list[str]) -> list[str]:
+    """Most rows are tidy already, and one look at the whole row is much quicker than one at each cell."""
+    joined = f"|{'|'.join(cells)}|"
+    is_spaced_well = joined.isprintable() and "  " not in joined and " |" not in joined and "| " not in joined
+    return cells if is_spaced_well and unicodedata.is_normalized("NFC", joined) else [tidy(cell) for cell in cells]

@@ -12,7 +12,7 @@ from koreapas.errors import KoreapasError
 from koreapas.files import read_text
 from koreapas.tables.grid import Grid
 from koreapas.tables.limits import MAX_CELL_CHARACTERS, check_size
-from koreapas.text import tidy
+from koreapas.text import tidy_all
 
 SEPARATORS = "\t;|,"  # of two that fit equally, the earlier wins: a comma may be a thousands mark
 SAMPLE_ROWS = 200
@@ -47,7 +47,7 @@ def delimited_grid(path: Path) -> Grid:
         raise KoreapasError(f'a quotation mark in row {len(rows):,} is never closed; close it, or write it as ""')
     if '="' in text:
         rows = [[quoted[1] if (quoted := _EXCEL_TEXT.fullmatch(cell)) else cell for cell in row] for row in rows]
-    return Grid([[cell if cell.isalnum() and cell.isascii() else tidy(cell) for cell in row] for row in rows])
+    return Grid([tidy_all(row) for row in rows])
 
 
 def _reader(text: str, separator: str) -> Iterable[list[str]]:

@@ -1,7 +1,9 @@
 """From a file to its tables. A format's library is imported only when such a file is read."""
 
+import gc
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +28,8 @@ def read_tables(
     """
     path = existing_file(path)
     try:
-        tables = _read(path, None if sheet is None else str(sheet), header_rows)
+        with _no_collection():
+            tables = _read(path, None if sheet is None else str(sheet), header_rows)
         if table is not None and not 0 <= table < len(tables):
             raise KoreapasError(f"it has {len(tables)} tables, numbered from 0, so there is no table {table}")
     except KoreapasError as error:
@@ -54,6 +57,18 @@ def read_folder(folder: Path, leave_out: Path | None = None, **options: Any) -> 
             except KoreapasError as error:
                 print(f"warning: {error}", file=sys.stderr)
     return tables
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Rows form no cycles, and scanning them for some again and again would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]:

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,9 +49,15 @@ class Table:
 
 
 def _texts(cells: Iterable[Any]) -> list[str]:
-    if isinstance(cells, str | bytes | dict) or not isinstance(cells, Iterable):
+    if type(cells) is not list and (isinstance(cells, str | bytes | dict) or not isinstance(cells, Iterable)):
         raise KoreapasError(f"a table's header and each of its rows must be a list of cells, not {cells!r:.40}")
-    return [cell if type(cell) is str and cell.isascii() else cell_text(cell) for cell in cells]
+    texts = list(cells)
+    try:
+        if unicodedata.is_normalized("NFC", "".join(texts)):
+            return texts
+    except TypeError:  # not all of them are text
+        pass
+    return [cell_text(cell) for cell in texts]
 
 
 def cell_text(value: Any) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -42,7 +42,7 @@ MISSING = frozenset(
     ]
 )
 
-_PLAIN_NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)([가-힣%]{0,4})", re.ASCII)
 _BARE_INTEGER = re.compile(r"\d{1,4}")
 _LIST_MARK = re.compile(r"\(\d\d?\)")
 
@@ -95,13 +95,23 @@ def _readings(sample: list[str]) -> list[tuple[Kind, Callable[[Sequence[str]], n
 
 
 def _numbers(cells: Sequence[str]) -> np.ndarray:
-    known = {
-        cell: float(cell.replace(",", ""))
-        if _PLAIN_NUMBER.fullmatch(cell)
-        else read_quantity(fold(cell[:VALUE_LENGTH]))
-        for cell in set(cells)
-    }
+    known = {cell: _number(cell) for cell in set(cells)}
     return np.array([known[cell] for cell in cells], dtype=float)
+
+
+def _number(cell: str) -> float | None:
+    """Most cells are a plain number with at most a word after it, which means the same in every row."""
+    if (plain := _PLAIN_NUMBER.fullmatch(cell)) and (size := _size_of_one(plain[2])):
+        number = float(plain[1].replace(",", ""))
+        return number if size == 1 else round(number * size, 4)
+    return read_quantity(fold(cell[:VALUE_LENGTH]))
+
+
+@lru_cache(maxsize=1024)
+def _size_of_one(word: str) -> float | None:
+    """None unless the word only multiplies."""
+    one, two = read_quantity(f"1{word}"), read_quantity(f"2{word}")
+    return one if one and one >= 1 and two == 2 * one else None
 
 
 def _clocks(cells: Sequence[str]) -> np.ndarray:
