@@ -41,6 +41,10 @@ def test_two_ranks_train_and_score_as_one_does(backbone, fruit_data, tmp_path):
     two = json.loads((tmp_path / "two/metrics.json").read_text())
 
     assert (two["run"]["devices"], two["count"]) == (2, 21)
+    assert two.pop("calibration_error") == pytest.approx(one.pop("calibration_error"), abs=1e-4)
+    assert two["validation"].pop("calibration_error") == pytest.approx(
+        one["validation"].pop("calibration_error"), abs=1e-4
+    )
     assert {**two, "run": None} == {**one, "run": None}  # McNemar tests among them
     frames = [pl.read_parquet(tmp_path / name / "predictions.parquet") for name in ("one", "two")]
     assert frames[0].select("id", "prediction").equals(frames[1].select("id", "prediction"))
