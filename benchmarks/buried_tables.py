@@ -45,6 +45,6 @@ print(f"the shortlist holds the answer's row for {100 * held / len(examples):.1f
 print(f"that row matches the question better than any foreign row for {100 * np.mean(is_clear):.1f}%")
 for name, questions in (("alone", examples), ("buried", buried)):
     predictions = model.predict(questions)
-    summary, clear = summarise(predictions), summarise(predictions.filter(is_clear))
+    summary, clear = summarise(predictions), summarise(predictions.filter(np.array(is_clear)))
     levels = " ".join(f"{part['em']:.1f}" for part in summary["by_level"].values())
     print(f"{name:7}{summary['em']:.2f} EM; by level {levels}; {clear['em']:.2f} on those")

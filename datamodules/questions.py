@@ -96,7 +96,10 @@ class QuestionsDataModule(RunDataModule):
         train = train * repeats + withheld_examples(train * repeats, unanswerable, wording)
         train += generated_examples(splits.tables, generated, wording, unanswerable, "generated")
         self.splits = {"train": train, "validation": splits.validation, "test": splits.test}
-        self.labels = {split: [find_label(example) for example in examples] for split, examples in self.splits.items()}
+        self.labels = {
+            split: [find_label(example) for example in tqdm(examples, "Finding answers", leave=False, delay=2)]
+            for split, examples in self.splits.items()
+        }
         self.trainable = np.flatnonzero(
             [bool(label.cell or example.missing) for label, example in zip(self.labels["train"], train)]
         )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from tqdm import tqdm
+
 from koreapas.answers.scoring import MISSING_PARTS
 from koreapas.datasets.example import Example, grid_table
 from koreapas.datasets.json_records import data_records
@@ -23,7 +25,7 @@ def read_korwikitq(path: str | Path) -> list[Example]:
     """Questions on one table share one Table, which keeps the official train file small in memory."""
     tables: dict[str, Table] = {}
     examples = []
-    for number, record in enumerate(_records(path), start=1):
+    for number, record in enumerate(tqdm(_records(path), "Reading", unit=" questions", leave=False, delay=2), start=1):
         try:
             key = repr((record["T"], record["TBL"]))
             if key not in tables:
