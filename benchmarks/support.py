@@ -16,3 +16,11 @@ def measure(*command: object) -> tuple[float, float]:
     if status:
         raise SystemExit(f"failed: {command}")
     return time.perf_counter() - started, usage.ru_maxrss / 2**20
+
+
+def same_number(text: str | None, number: float) -> bool:
+    """To two decimals."""
+    try:
+        return abs(float((text or "").replace(",", "")) - number) < 0.00501
+    except ValueError:
+        return False
