@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from support import DATA
+from support import DATA, same_number
 
 import koreapas
 
@@ -28,10 +28,13 @@ def expected(case):
 for path in (Path(__file__).with_suffix(".jsonl"), DATA / "../cases/questions.jsonl"):
     asked, right = Counter(), Counter()
     for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-        if case["kind"] != "compute":
-            answer = model.ask(tables_of(case["file"]), case["question"])
-            asked[case["kind"]] += 1
-            right[case["kind"]] += answer.text == expected(case)
-            if "--errors" in sys.argv and answer.text != expected(case):
-                print(f"  {case['question']} {answer.reason or answer.place.cell_name} {answer.confidence:.2f}")
+        answer, right_text = model.ask(tables_of(case["file"]), case["question"]), expected(case)
+        is_right = (
+            same_number(answer.text, float(right_text)) if case["kind"] == "compute" else answer.text == right_text
+        )
+        asked[case["kind"]] += 1
+        right[case["kind"]] += is_right
+        if "--errors" in sys.argv and not is_right:
+            said = answer.reason or answer.formula or answer.place.cell_name
+            print(f"  {case['question']} {said} {answer.confidence:.2f}")
     print(path.name, ", ".join(f"{kind} {right[kind]}/{count}" for kind, count in asked.items()))

@@ -10,11 +10,13 @@ from koreapas.errors import KoreapasError
 
 
 class AdminDataModule(QuestionsDataModule):
-    def __init__(self, context: RunContext, root: str, validation: float, split_by: str, **options: Any) -> None:
+    def __init__(
+        self, context: RunContext, root: str, validation: float, split_by: str, parts: bool = False, **options: Any
+    ) -> None:
         if not Path(root).expanduser().is_dir():
             raise KoreapasError(f"{root} is not a folder; set data.root to the one with AI Hub's zips or JSON files")
-        train, left_out_of_train = read_admin(root, TRAIN_NAME)
-        test, left_out_of_test = read_admin(root, TEST_NAME)
+        train, left_out_of_train = read_admin(root, TRAIN_NAME, parts)
+        test, left_out_of_test = read_admin(root, TEST_NAME, parts)
         self.left_out = {"train": left_out_of_train, "test": left_out_of_test}
         super().__init__(context, Splits.cut(train, test, validation, split_by, context.seed), **options)
 

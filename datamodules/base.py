@@ -1,6 +1,6 @@
 """What every data module is given, and must offer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from torch.utils.data import DataLoader
 
 from datamodules.loading import LoaderSettings, Share
 from koreapas.encoding.layout import TableLayout
+from koreapas.nn.config import HeadConfig
 
 
 @dataclass(frozen=True)
@@ -18,11 +19,13 @@ class RunContext:
     loader: LoaderSettings
     seed: int
     scratch: Path  # shared by all ranks, and removed when the run finishes
+    head: HeadConfig = field(default_factory=HeadConfig)
 
 
 class RunDataModule(LightningDataModule):
     """Reads its data when it is made, so that a mistake is reported before any device starts."""
 
+    task: str  # names the LightningModule that learns from it
     trainer: Trainer
 
     def __init__(self, context: RunContext) -> None:

@@ -50,6 +50,8 @@ class MaskedTables:
 
 
 class CorpusDataModule(RunDataModule):
+    task = "pretraining"
+
     def __init__(
         self, context: RunContext, root: str, validation: float, max_validation: int, mask_share: float, bert_mix: bool
     ) -> None:

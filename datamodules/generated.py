@@ -6,26 +6,42 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from koreapas.datasets.example import Example
+from koreapas.synthesis.follow_ups import generate_computed
 from koreapas.synthesis.questions import generate_questions
 from koreapas.synthesis.unanswerable import withhold
-from koreapas.synthesis.variations import vary
+from koreapas.synthesis.variations import vary, with_groups_and_total
 from koreapas.synthesis.wording import Wording
 from koreapas.tables.table import Table
 
 QUESTIONS_PER_VARIATION = 4
+HELD_OUT_QUESTIONS = 200  # for validation, and as many for the test; and as many computed ones
 
 
 def generated_examples(
-    tables: Sequence[Table], count: int, wording: Wording, unanswerable: float, name: str
+    tables: Sequence[Table], count: int, wording: Wording, unanswerable: float, name: str, computed: bool = False
 ) -> list[Example]:
     """Up to `count`, spread evenly over varied copies of the tables."""
     examples: list[Example] = []
     order = wording.rng.sample([table for table in tables if table.rows], sum(bool(table.rows) for table in tables))
+    generate = generate_computed if computed else generate_questions
     rounds = -(-count // QUESTIONS_PER_VARIATION) if order else 0
     for number in tqdm(range(rounds), "Generating questions", leave=False, delay=2):
         table = vary(order[number % len(order)], wording)
-        examples += generate_questions(table, QUESTIONS_PER_VARIATION, wording, f"{name}{number}", unanswerable)
+        table = with_groups_and_total(table, wording) if computed else table
+        examples += generate(table, QUESTIONS_PER_VARIATION, wording, f"{name}{number}", unanswerable)
     return examples[:count]
+
+
+def held_out_examples(
+    tables: Sequence[Table], wording: Wording, unanswerable: float, computed: bool
+) -> tuple[list[Example], list[Example]]:
+    """Generated validation and test sets."""
+    validation, test = (
+        generated_examples(tables, HELD_OUT_QUESTIONS, wording, unanswerable, name)
+        + generated_examples(tables, HELD_OUT_QUESTIONS * computed, wording, unanswerable, f"{name}c", computed=True)
+        for name in "vt"
+    )
+    return validation, test
 
 
 def withheld_examples(examples: Sequence[Example], share: float, wording: Wording) -> list[Example]:

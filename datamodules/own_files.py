@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from datamodules.base import RunContext
-from datamodules.generated import generated_examples
+from datamodules.generated import held_out_examples
 from datamodules.questions import QuestionsDataModule, Splits, split_validation
 from koreapas.datasets.own_questions import QUESTIONS_FILE, read_own_questions
 from koreapas.errors import KoreapasError
@@ -12,7 +12,6 @@ from koreapas.synthesis.embedded import embedded_tables
 from koreapas.synthesis.wording import Wording
 from koreapas.tables.reading import read_folder
 
-HELD_OUT_QUESTIONS = 200
 MIN_QUESTIONS_TO_TEST = 50  # with fewer, all of the user's questions are trained on
 TEST_SHARE = 0.2
 
@@ -29,9 +28,7 @@ class OwnFilesDataModule(QuestionsDataModule):
         labels = folder / QUESTIONS_FILE
         tables = read_folder(folder, leave_out=labels)
         wording = Wording.load(context.seed + 1, Path(templates) if templates else None)
-        validation, test = (
-            generated_examples(tables, HELD_OUT_QUESTIONS, wording, unanswerable, name) for name in "vt"
-        )
+        validation, test = held_out_examples(tables, wording, unanswerable, context.layout.settings.programs)
         if not validation:
             raise KoreapasError(
                 f"{root} holds no table that questions can be made from; see its files with koreapas read"

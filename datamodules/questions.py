@@ -1,7 +1,7 @@
-"""The data module for any set of questions whose answers are cells."""
+"""The data module for any set of questions on tables."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +13,16 @@ from tqdm import tqdm
 
 from datamodules.base import RunContext, RunDataModule
 from datamodules.generated import generated_examples, withheld_examples
-from datamodules.loading import TrainingSampler, evaluation_requests, share_loader
+from datamodules.loading import Share, TrainingSampler, evaluation_requests, share_loader
 from datamodules.store import Store, write_store
-from koreapas.datasets.example import Example
+from koreapas.datasets.example import Example, distinct_tables, threads
 from koreapas.encoding.encoded import Encoded
-from koreapas.encoding.examples import encode_examples
+from koreapas.encoding.examples import by_table, encode_examples
 from koreapas.encoding.labels import find_label
+from koreapas.encoding.targets import with_cell, with_programs, with_selection, with_span
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import count_cases, table_json
+from koreapas.synthesis.parts import part_examples
 from koreapas.synthesis.wording import Wording
 from koreapas.tables.table import Table
 
@@ -70,10 +72,12 @@ class Splits:
     @classmethod
     def cut(cls, train: list[Example], test: list[Example], share: float, by: str, seed: int) -> "Splits":
         train, validation = split_validation(train, share, by, seed)
-        return cls(train, validation, test, list({id(example.table): example.table for example in train}.values()))
+        return cls(train, validation, test, distinct_tables(train))
 
 
 class QuestionsDataModule(RunDataModule):
+    task = "questions"
+
     def __init__(
         self,
         context: RunContext,
@@ -84,26 +88,33 @@ class QuestionsDataModule(RunDataModule):
         generated: int = 0,
         unanswerable: float = 0.0,
         templates: str | None = None,
+        computed: int = 0,
+        generated_parts: int = 0,
     ) -> None:
         """The options are those of conf/data/questions.yaml."""
         super().__init__(context)
         scores_all_cells = context.layout.settings.surface_features
-        self.extra_windows = None if scores_all_cells else extra_windows
+        self.computes = context.layout.settings.programs or context.head.kind == "tapas_qa"
+        self.has_spans = context.head.spans or (context.head.kind == "span" and any(one.part for one in splits.train))
+        self.extra_windows = None if scores_all_cells or self.computes or self.has_spans else extra_windows
+        # Executing a program needs more than stored arrays, and a conversation needs the model's own last answer.
+        self.answers_live = self.computes or any(example.conversation for example in splits.test)
         wording = Wording.load(context.seed, Path(templates).expanduser() if templates else None)
         train = splits.train if labels is None else wording.rng.sample(splits.train, min(labels, len(splits.train)))
         if not scores_all_cells:  # no other head can say that there is no answer
             train, unanswerable = [example for example in train if not example.missing], 0.0
         train = train * repeats + withheld_examples(train * repeats, unanswerable, wording)
         train += generated_examples(splits.tables, generated, wording, unanswerable, "generated")
+        train += generated_examples(
+            splits.tables, computed * self.computes, wording, unanswerable, "computed", computed=True
+        )
+        train += part_examples(splits.tables, generated_parts * context.head.spans, wording, "part")
         self.splits = {"train": train, "validation": splits.validation, "test": splits.test}
         self.labels = {
             split: [find_label(example) for example in tqdm(examples, "Finding answers", leave=False, delay=2)]
             for split, examples in self.splits.items()
         }
-        self.trainable = np.flatnonzero(
-            [bool(label.cell or example.missing) for label, example in zip(self.labels["train"], train)]
-        )
-        if not len(self.trainable):
+        if not (self.computes or any(label.cell or one.missing for label, one in zip(self.labels["train"], train))):
             raise KoreapasError("no training answer equals a cell of its table, so there is nothing to learn from")
         self._encoded = False
 
@@ -120,35 +131,52 @@ class QuestionsDataModule(RunDataModule):
     @cached_property
     def table_hashes(self) -> dict[str, set[int]]:
         """Of each split's distinct tables."""
-        tables = {
-            split: {id(example.table): example.table for example in examples} for split, examples in self.splits.items()
+        return {
+            split: {hash(table_json(table)) for table in distinct_tables(examples)}
+            for split, examples in self.splits.items()
         }
-        return {split: {hash(table_json(table)) for table in by_id.values()} for split, by_id in tables.items()}
 
     def prepare_data(self) -> None:
         """Lightning calls this on one rank, before each stage."""
         if self._encoded:
             return
-        for split, examples in self.splits.items():
-            answers = [label.cell for label in self.labels[split]] if split == "train" else []
-            encodings = encode_examples(self.context.layout, examples, answers)
-            write_store(
-                self.context.scratch / split,
-                len(examples),
-                tqdm(encodings, f"Encoding {split}", len(examples), delay=1),
-            )
+        for split in ["train"] if self.answers_live else self.splits:
+            examples = self.splits[split]
+            encodings = self._with_targets() if split == "train" else encode_examples(self.context.layout, examples)
+            progress = tqdm(encodings, f"Encoding {split}", len(examples), delay=1)
+            write_store(self.context.scratch / split, len(examples), ((at, one) for at, one in progress if one))
         self._encoded = True
 
+    def _with_targets(self) -> Iterator[tuple[int, Encoded | None]]:
+        layout, head = self.context.layout, self.context.head
+        for indexed, indices in by_table(self.splits["train"]):
+            for index in indices:
+                example, cell = self.splits["train"][index], self.labels["train"][index].cell
+                is_program = head.kind == "program" or bool(layout.settings.programs and example.operation)
+                encoded = layout.encode(example.question, indexed, None if is_program else cell, example.previous)
+                if head.kind == "tapas_qa":
+                    target = with_selection(encoded, example, cell, layout)
+                else:
+                    target = (with_programs if is_program else with_cell)(encoded, example, cell)
+                yield index, with_span(target, example, layout) if target and self.has_spans else target
+
     def train_dataloader(self) -> DataLoader:
-        seed, loader = self.context.seed, self.context.loader
+        seed, loader, store = self.context.seed, self.context.loader, Store(self.context.scratch / "train")
+        if not len(store.present):
+            raise KoreapasError("the head cannot reach any training answer, so there is nothing to learn from")
 
         def order(epoch: int) -> np.ndarray:
-            return np.random.default_rng([seed, epoch]).permutation(self.trainable)
+            return np.random.default_rng([seed, epoch]).permutation(store.present)
 
-        fetch = StoredExamples(Store(self.context.scratch / "train"), seed, self.extra_windows)
-        return share_loader(fetch, TrainingSampler(order, len(self.trainable), loader.batch_size, self.trainer), loader)
+        fetch = StoredExamples(store, seed, self.extra_windows)
+        return share_loader(fetch, TrainingSampler(order, len(store.present), loader.batch_size, self.trainer), loader)
 
     def evaluation_loader(self, split: str) -> DataLoader:
-        store, loader = Store(self.context.scratch / split), self.context.loader
-        requests = evaluation_requests(range(len(store)), loader.batch_size, self.trainer)
-        return share_loader(StoredExamples(store, self.context.seed), requests, loader)
+        examples, loader = self.splits[split], self.context.loader
+        if self.answers_live:
+            groups = threads(examples, (index for _, indices in by_table(examples) for index in indices))
+            requests = evaluation_requests(range(len(groups)), loader.batch_size, self.trainer)
+            shares: Any = [Share([index for at in request.indices for index in groups[at]], []) for request in requests]
+            return DataLoader(shares, batch_size=None)
+        requests = evaluation_requests(range(len(examples)), loader.batch_size, self.trainer)
+        return share_loader(StoredExamples(Store(self.context.scratch / split), self.context.seed), requests, loader)

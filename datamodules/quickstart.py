@@ -3,14 +3,13 @@
 from typing import Any
 
 from datamodules.base import RunContext
-from datamodules.generated import generated_examples
+from datamodules.generated import held_out_examples
 from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.errors import KoreapasError
 from koreapas.synthesis.embedded import embedded_tables
 from koreapas.synthesis.wording import Wording
 
 HELD_OUT_EVERY = 10  # tables
-HELD_OUT_QUESTIONS = 200  # for validation, and as many for the test
 
 
 class QuickstartDataModule(QuestionsDataModule):
@@ -19,8 +18,6 @@ class QuickstartDataModule(QuestionsDataModule):
             raise KoreapasError("the quickstart trains on embedded tables; for your own files use +exp=adapt")
         tables = embedded_tables()
         held_out, wording = tables[::HELD_OUT_EVERY], Wording.load(context.seed + 1)
-        validation, test = (
-            generated_examples(held_out, HELD_OUT_QUESTIONS, wording, unanswerable, name) for name in "vt"
-        )
+        validation, test = held_out_examples(held_out, wording, unanswerable, context.layout.settings.programs)
         training = [table for table in tables if table not in held_out]
         super().__init__(context, Splits([], validation, test, training), unanswerable=unanswerable, **options)

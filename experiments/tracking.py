@@ -68,9 +68,9 @@ def log_results(run: Any, metrics: dict[str, Any], predictions: pl.DataFrame | N
         return
     import wandb
 
-    results = {f"test/{name}": metrics[name] for name in ("em", "f1") if name in metrics}
+    results = {f"test/{name}": metrics[name] for name in metrics if isinstance(metrics[name], float)}
     if predictions is not None:
-        rows = [list(row) for row in predictions.select(_TABLE_COLUMNS).rows()]
-        results["predictions"] = wandb.Table(columns=list(_TABLE_COLUMNS), data=rows)
+        columns = [name for name in _TABLE_COLUMNS if name in predictions]
+        results["predictions"] = wandb.Table(columns=columns, data=[list(row) for row in predictions[columns].rows()])
     run.log(results)
     run.summary["metrics"] = {name: value for name, value in metrics.items() if name != "run"}

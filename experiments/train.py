@@ -27,13 +27,18 @@ from koreapas.evaluation.runs import METRICS_VERSION, METRICS_VERSION_KEY
 from koreapas.files import remove, write_json
 from koreapas.nn.config import HeadConfig
 from lightning_modules.base import NetworkModule, OptimizerSettings
-from lightning_modules.finetuning import FinetuningModule
+from lightning_modules.finetuning import DenotationsModule, FinetuningModule
 from lightning_modules.mcnemar import McNemar
 from lightning_modules.pretraining import PretrainingModule
 
 Settings = TypeVar("Settings")
 
 PAPER_BACKBONE, PAPER_VOCABULARY = "google/tapas-base", "klue/bert-base"
+MODULES: dict[str, type[NetworkModule]] = {
+    "pretraining": PretrainingModule,
+    "questions": FinetuningModule,
+    "denotations": DenotationsModule,
+}
 
 
 def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
@@ -104,11 +109,13 @@ def _build_module(config: DictConfig) -> NetworkModule:
     encoding = _section(EncodingSettings, config, "encoding", lexicon=lexicon)
     head = _section(HeadConfig, config, "head")
     optimizer = _section(OptimizerSettings, config, "optimizer")
+    module = MODULES[_data_class(config).task]
+    if head.kind not in module.heads:
+        raise KoreapasError(f"head.kind={head.kind} cannot learn from the data set {config.data.name}")
     if settings.name.startswith("outputs/") and not Path(settings.name).exists():
         raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
     backbone = read_backbone(settings.name, settings.vocabulary)
     blueprint, network = start_network(backbone, settings, encoding, head, _origin(config, backbone))
-    module = PretrainingModule if head.kind == "mlm" else FinetuningModule
     return module(blueprint, network, optimizer, config.seed)
 
 
@@ -123,15 +130,20 @@ def _origin(config: DictConfig, backbone: Backbone) -> Origin:
     return Origin(config.name, config.backbone.name, pretrains or before.table_pretraining, paper_start)
 
 
+def _data_class(config: DictConfig) -> type[RunDataModule]:
+    return get_class(config.data._target_)
+
+
 def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) -> RunDataModule:
     context = RunContext(
-        module.blueprint.layout, _section(LoaderSettings, config, "loader"), config.seed, folder.scratch
+        module.blueprint.layout,
+        _section(LoaderSettings, config, "loader"),
+        config.seed,
+        folder.scratch,
+        module.blueprint.head,
     )
     options = {str(name): value for name, value in config.data.items() if name not in ("_target_", "name")}
-    kind = get_class(config.data._target_)
-    if issubclass(kind, QuestionsDataModule) != isinstance(module, FinetuningModule):
-        raise KoreapasError(f"head.kind={config.head.kind} cannot learn from the data set {config.data.name}")
-    return kind(context, **options)
+    return _data_class(config)(context, **options)
 
 
 def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:

@@ -7,17 +7,18 @@ if TYPE_CHECKING:
     from koreapas.answers.answer import Answer, Cell
     from koreapas.errors import KoreapasError
     from koreapas.inference.loading import load
-    from koreapas.inference.model import Model
+    from koreapas.inference.model import Conversation, Model
     from koreapas.tables.reading import read_tables
     from koreapas.tables.table import Table
     from koreapas.values.column import rank_column
 
-__all__ = ["Answer", "Cell", "KoreapasError", "Model", "Table", "load", "rank_column", "read_tables"]
+__all__ = ["Answer", "Cell", "Conversation", "KoreapasError", "Model", "Table", "load", "rank_column", "read_tables"]
 
 # Resolved on first use, so that `import koreapas` and `koreapas --help` load no heavy library.
 _HOMES = {
     "Answer": "answers.answer",
     "Cell": "answers.answer",
+    "Conversation": "inference.model",
     "KoreapasError": "errors",
     "Model": "inference.model",
     "Table": "tables.table",

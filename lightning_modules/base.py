@@ -36,9 +36,9 @@ class OptimizerSettings:
             raise KoreapasError("optimizer.learning_rate must be above 0, and optimizer.warmup from 0 to below 1")
 
     def rate_of(self, name: str) -> float:
-        if name.startswith("head.") and self.head_learning_rate:
+        if name.startswith(("head.", "spans.")) and self.head_learning_rate:
             return self.head_learning_rate
-        is_new = name.startswith(("head.", "encoder.embeddings.channels."))
+        is_new = name.startswith(("head.", "spans.", "encoder.embeddings.channels."))
         return (is_new and self.channel_learning_rate) or self.learning_rate
 
     def rate_factor(self, step: int, total: float) -> float:
@@ -51,6 +51,7 @@ class OptimizerSettings:
 class NetworkModule(LightningModule):
     """Optimises by hand, since one step takes as many forward passes as its share of the batch needs."""
 
+    heads: tuple[str, ...]  # the kinds that it can train
     monitor: str  # the validation figure that picks the best checkpoint
     monitor_mode: str
 
@@ -96,7 +97,7 @@ class NetworkModule(LightningModule):
             defer_sync = isinstance(strategy, ParallelStrategy) and piece is not share.batches[-1]
             with strategy.block_backward_sync() if defer_sync else nullcontext():  # type: ignore[attr-defined]
                 batch = self.network.to_device(piece)
-                loss = head.loss(self.network(batch), batch) / terms
+                loss = self.network.loss(batch) / terms
                 self.manual_backward(loss)
             total += loss.detach()
         optimizer.step()

@@ -9,6 +9,7 @@ from lightning_modules.base import NetworkModule
 
 
 class PretrainingModule(NetworkModule):
+    heads = ("mlm",)
     monitor, monitor_mode = "validation/loss", "min"
     _totals: dict[int, np.ndarray]  # for each example: its loss, tokens restored and tokens masked
 

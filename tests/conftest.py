@@ -1,4 +1,5 @@
 import os
+import tarfile
 
 # Before any library reads them: the tests download nothing, and share their cores with each other.
 os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
@@ -39,3 +40,16 @@ def fruit_run(backbone, fruit_data, tmp_path_factory):
     rates = ["optimizer.learning_rate=2e-3", "optimizer.channel_learning_rate=5e-3", "trainer.max_epochs=8"]
     support.train_here(*support.overrides("finetune_cpu", backbone, fruit_data, output, *rates))
     return output
+
+
+@pytest.fixture(scope="session")
+def english_data(tmp_path_factory):
+    return support.write_english_data(tmp_path_factory.mktemp("english"))
+
+
+@pytest.fixture(scope="session")
+def wtq_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("public")
+    with tarfile.open(support.shared_data("wtq.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "wtq"

@@ -163,3 +163,51 @@ def write_admin(folder):
             archive.writestr(f"{prefix}_tableqa.json", admin_json([*questions, admin_question("part", "신고")]))
             archive.writestr(f"{prefix}_span_extraction.json", "not read")
     return folder
+
+
+def write_english_data(folder, tables=60):
+    """League tables, with questions in the layouts of both WikiTableQuestions and SQA."""
+    rng = random.Random(0)
+    for name in ("data", "csv", "table_csv"):
+        (folder / name).mkdir(parents=True)
+    wtq, sqa = [], []
+    for number in range(tables):
+        teams, goals = (
+            rng.sample(["Reds", "Blues", "Greens", "Whites", "Lions", "Hawks"], 4),
+            rng.sample(range(10, 99), 4),
+        )
+        lines = [("Team", "Goals"), *zip(teams, map(str, goals))]
+        (folder / f"csv/{number}.tsv").write_text("".join("\t".join(line) + "\n" for line in lines))
+        (folder / f"table_csv/{number}.csv").write_text("".join(",".join(line) + "\n" for line in lines))
+        bound, best = sorted(goals)[rng.randrange(3)], goals.index(max(goals))
+        answers = {
+            f"how many teams had more than {bound} goals?": sum(goal > bound for goal in goals),
+            "total goals?": sum(goals),
+            "who had the most goals?": teams[best],
+        }
+        wtq += [f"q{number}-{n}\t{q}\tcsv/{number}.csv\t{a}\n" for n, (q, a) in enumerate(answers.items())]
+        turns = {
+            "the teams?": [(row, 0) for row in range(4)],
+            "who scored most?": [(best, 0)],
+            "their goals?": [(best, 1)],
+        }
+        sqa += [
+            f"s{number}\t0\t{n}\t{q}\ttable_csv/{number}.csv\t{[*map(str, cells)]}\n"
+            for n, (q, cells) in enumerate(turns.items())
+        ]
+    for split, part in (("train", slice(None, -30)), ("dev", slice(-30, None))):
+        name = f"random-split-1-{split}.tsv"
+        (folder / "data" / name).write_text("id\tutterance\tcontext\ttargetValue\n" + "".join(wtq[part]))
+        (folder / name).write_text(
+            "id\tannotator\tposition\tquestion\ttable_file\tanswer_coordinates\n" + "".join(sqa[part])
+        )
+    return folder
+
+
+def cli(*arguments, stdin=None):
+    """A command in this process, which saves the seconds of importing torch. Its standard output."""
+    from typer.testing import CliRunner
+
+    from koreapas.cli.main import app
+
+    return CliRunner().invoke(app, [*map(str, arguments)], input=stdin, catch_exceptions=False).stdout

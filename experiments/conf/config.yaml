@@ -28,16 +28,32 @@ encoding:
   reset_positions: true # positions restart in each cell
   shortlist: false      # of a large table, read only the rows and columns that can matter
   surface_features: false
-  snapshot_rows: 0      # with surface features, the encoder reads only so many rows; 0 is all
+  snapshot_rows: 0      # with surface features or programs, the encoder reads only so many rows; 0 is all
   lexicon: false        # synonyms and abbreviations: true for ours, or a TOML file that extends them
+  programs: false       # offer the head the sums, counts and selections that the question could mean
+  tapas_text: false     # find numbers, dates and empty cells as TAPAS does, in English only
+  final_sep: true       # TAPAS has none
 
 head:
   kind: granularity
-  losses: cell+row+column  # any subset, or tapas, span or surface
+  losses: cell+row+column  # any subset, or tapas, tapas_qa, span, surface or program
   scores: null             # any subset; null is those that are trained
   decline_below: 0.35      # the confidence under which there is no answer
   calibrate: false         # fit the confidence and that threshold on the validation split
-  superlatives: false      # the surface head chooses a column to order by
+  superlatives: false      # the surface head chooses a column to order by; no gain, so no preset has it
+  spans: false             # a second head picks the part of the chosen cell
+  tapas:                   # of the tapas_qa head
+    operations: false      # NONE, SUM, AVERAGE and COUNT
+    one_column: true       # choose a column, then cells within it
+    temperature: 1.0       # of the cells' logits
+    operation_temperature: 1.0
+    positive_weight: 10.0  # of the answer's cells, without one_column
+    operation_weight: 1.0
+    answer_weight: 1.0
+    huber_delta: 1.0
+    answer_loss_cutoff: null         # an example whose Huber loss is above it teaches no operation
+    cell_selection_preference: 0.5   # a number that is also a cell is computed above this probability
+    average: ratio                   # or first_order, second_order
 
 early_stopping:
   patience: null        # validations in a row that gain less than min_delta; null never stops early

@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from koreapas.answers.heat_map import HeatMap
+from koreapas.answers.operations import Cells, Result
 from koreapas.answers.places import Place
 
 
@@ -20,12 +21,35 @@ class Cell:
 
 @dataclass(frozen=True)
 class Choice:
-    """A cell of one table that a model puts forward."""
+    """What a model puts forward on one table: a cell or, if it has a `result`, that result's first cell."""
 
     row: int
     column: int
     text: str
     confidence: float
+    result: Result | None = None  # of an operation, or of selecting cells
+    formula: str = ""
+
+    @property
+    def cells(self) -> Cells:
+        return self.result.cells if self.result else ((self.row, self.column),)
+
+    @property
+    def operation(self) -> str:
+        return self.result.operation if self.result else "NONE"
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.result.items if self.result else (self.text,)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A question that has been answered, as the next one may refer to it."""
+
+    question: str
+    cells: Cells
+    operation: str = "NONE"
 
 
 @dataclass(frozen=True)
@@ -33,6 +57,7 @@ class Alternative:
     cell: Cell
     confidence: float
     place: Place
+    formula: str = ""  # if it is computed; `cell` is then its first cell, with the result as its text
 
 
 @dataclass(frozen=True)
@@ -44,9 +69,11 @@ class Answer:
     operation: str = "NONE"
     unit: str | None = None
     place: Place | None = None
-    reason: str | None = None  # for declining: the table lacks the "entity" or the "attribute", or it is "unsure"
+    # For declining: the table lacks the "entity" or the "attribute", the "units" do not mix, or it is "unsure".
+    reason: str | None = None
     alternatives: list[Alternative] = field(default_factory=list, repr=False)
     heat_map: HeatMap | None = field(default=None, repr=False, compare=False)
+    formula: str = ""  # how a computed answer was worked out, such as SUM(유임승차) where 호선명 = 2호선
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -54,6 +81,7 @@ class Answer:
             "answer": self.text,
             "unit": self.unit,
             "operation": self.operation,
+            "formula": self.formula,
             "confidence": self.confidence,
             "cells": [asdict(cell) for cell in self.cells],
             "reason": self.reason,
@@ -64,6 +92,7 @@ class Answer:
     def _repr_html_(self) -> str:
         text = "No answer" if self.text is None else f"{self.text} {self.unit or ''}".strip()
         summary = f"<p>{escape(self.question)}<br><b>{escape(text)}</b> (confidence {self.confidence:.2f})</p>"
+        summary += f"<p>{escape(self.formula)}</p>" if self.formula else ""
         # The classes keep a notebook from typesetting what stands between two dollar signs.
         return (
             f'<div class="tex2jax_ignore mathjax_ignore">{summary}{self.heat_map.html() if self.heat_map else ""}</div>'

@@ -48,6 +48,19 @@ class HeatMap:
     table: Table
     probabilities: CellProbabilities
     marked: tuple[int, int] | None
+    operands: frozenset[tuple[int, int]] = frozenset()  # marked too
+
+    @classmethod
+    def of_cells(cls, table: Table, cells: Sequence[tuple[int, int]], confidence: float) -> "HeatMap":
+        """For an answer that rests on those cells, wherever in the table they are."""
+        sizes = ((len(table.rows), MAX_ROWS), (len(table.header), MAX_COLUMNS))
+        rows, columns = (
+            sorted([*dict.fromkeys([0, *(cell[axis] for cell in cells), *range(min(size, most))])][:most])
+            for axis, (size, most) in enumerate(sizes)
+        )
+        drawn, operands = [(row, column) for row in rows for column in columns], frozenset(cells)
+        shades = confidence * np.array([cell in operands for cell in drawn])
+        return cls(table, CellProbabilities.of_cells(np.array(drawn), shades), cells[0] if cells else None, operands)
 
     def lines(self, axis: int, most: int) -> list[int]:
         """The rows (axis 0) or columns (1) to draw, in order: the marked one, the first and the likeliest."""
@@ -67,7 +80,6 @@ class HeatMap:
             lines.append([_cell("th", str(row + 1), _shade(_LINE_COLOUR, p), p)])
             for column in columns:
                 p = found.cell[index[row, column]]
-                lines[-1].append(
-                    _cell("td", self.table.rows[row][column], _shade(_CELL_COLOUR, p), p, (row, column) == self.marked)
-                )
+                is_answer = (row, column) == self.marked or (row, column) in self.operands
+                lines[-1].append(_cell("td", self.table.rows[row][column], _shade(_CELL_COLOUR, p), p, is_answer))
         return _table(self.table.title, lines)

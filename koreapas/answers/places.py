@@ -10,7 +10,7 @@ NAMING_COLUMNS = 4  # a row's name is sought among the first so many
 
 _NAMED_UNIT = re.compile(rf"[(\[] ?(?:단위 ?[:：]? ?)?({UNIT}(?:/{UNIT})?) ?[)\]]")
 _STATED_UNIT = re.compile(r"(?:단위|unit) ?[:：] ?([^)\]]{1,30}?) ?(?:[)\]]|$)", re.IGNORECASE)
-_UNMEASURED = re.compile(r"(?:연도|년도|^년|^월|시점|기간|코드|번호|순위|연번|ID)$")
+UNMEASURED = re.compile(r"(?:연도|년도|^년|^월|시점|기간|코드|번호|순위|연번|ID)$")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def unit_of(table: Table, row: int, column: int) -> str | None:
         return None
     if units := _NAMED_UNIT.findall(name):
         return units[-1]
-    if _UNMEASURED.search(name):
+    if UNMEASURED.search(name):
         return None
     if "단위" in table.header and cells[table.header.index("단위")]:
         return cells[table.header.index("단위")]

@@ -80,15 +80,18 @@ def granularity_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabili
     )
 
 
-def tapas_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabilities:
+def tapas_probabilities(logits: Mapping[str, np.ndarray], one_column: bool = True) -> CellProbabilities:
     """TAPAS chooses one column, and gives the cells of the others no chance."""
     in_chosen_column = dense_index(logits["coordinates"][:, 1]) == logits["columns"].argmax()
-    return CellProbabilities.of_cells(logits["coordinates"], sigmoid(logits["cells"]) * in_chosen_column)
+    return CellProbabilities.of_cells(
+        logits["coordinates"], sigmoid(logits["cells"]) * (in_chosen_column | (not one_column))
+    )
 
 
 def surface_probabilities(logits: Mapping[str, np.ndarray]) -> tuple[CellProbabilities, np.ndarray]:
-    """One softmax over the cells and MISSING_PARTS; the second result is the latter's share."""
-    cell, missing = np.split(softmax(np.concatenate([logits["cells"], logits["missing"][0]])), [len(logits["cells"])])
+    """One softmax over the cells, MISSING_PARTS and any programs; the second result is MISSING_PARTS' share."""
+    shares = softmax(np.concatenate([logits["cells"], logits["missing"][0], logits.get("programs", [])]))
+    cell, missing, _ = np.split(shares, np.cumsum([len(logits["cells"]), len(MISSING_PARTS)]))
     rows, columns = (dense_index(index) for index in logits["coordinates"].T)
     return CellProbabilities(
         logits["coordinates"], cell, np.bincount(rows, cell)[rows], np.bincount(columns, cell)[columns]

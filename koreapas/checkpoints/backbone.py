@@ -6,7 +6,8 @@ from pathlib import Path
 import torch
 
 from koreapas.checkpoints.folder import Blueprint, Origin, is_model_folder
-from koreapas.checkpoints.pretrained import read_encoder, read_vocabulary
+from koreapas.checkpoints.pretrained import answers_questions, read_encoder, read_vocabulary
+from koreapas.checkpoints.tapas import read_tapas
 from koreapas.checkpoints.vocabulary_transfer import WORD_BIAS, WORDS, transfer_vocabulary
 from koreapas.checkpoints.weights import Weights, new_network, read_model
 from koreapas.encoding.layout import TableLayout
@@ -80,7 +81,20 @@ def _read_theirs(name: str) -> Backbone:
         appended = rows.mean(dim=0).expand(max(0, len(vocabulary) - len(rows)), *rows.shape[1:])
         weights[key] = torch.cat([rows, appended])[: len(vocabulary)]
     head = "mlm" if WORD_BIAS in weights else None
+    if answers_questions(_expanded(name)):
+        blueprint, answering = read_tapas(_expanded(name))
+        weights |= {key: weight for key, weight in answering.items() if key.startswith("head.")}
+        head, encoding = blueprint.head.kind, blueprint.layout.settings
     return Backbone(replace(encoder, vocabulary_size=len(vocabulary)), encoding, vocabulary, weights, head, Origin())
+
+
+def _check_fit(head: HeadConfig, encoding: EncodingSettings) -> None:
+    if (head.kind == "surface") != encoding.surface_features:
+        raise KoreapasError("head.losses=surface and encoding.surface_features=true go together; set both or neither")
+    if head.kind != "surface" and (head.kind == "program") != encoding.programs:
+        raise KoreapasError("encoding.programs=true needs head.losses=program or surface, and the former needs it")
+    if head.spans and (encoding.snapshot_rows or head.kind not in ("granularity", "tapas", "span", "surface")):
+        raise KoreapasError("head.spans=true needs a head that chooses one cell, and encoding.snapshot_rows=0")
 
 
 def start_network(
@@ -92,8 +106,7 @@ def start_network(
         layers=backbone.encoder.layers if settings.layers is None else min(backbone.encoder.layers, settings.layers),
         dropout=backbone.encoder.dropout if settings.dropout is None else settings.dropout,
     )
-    if (head.kind == "surface") != encoding.surface_features:
-        raise KoreapasError("head.losses=surface and encoding.surface_features=true go together; set both or neither")
+    _check_fit(head, encoding)
     if encoding.max_tokens > encoder.max_positions:
         encoding = replace(encoding, max_tokens=encoder.max_positions)
     blueprint = Blueprint(encoder, head, TableLayout(backbone.vocabulary, encoding), origin)

@@ -13,7 +13,7 @@ from koreapas.errors import KoreapasError, first_line
 from koreapas.files import check_version, existing_file, read_json
 from koreapas.nn.config import EncoderConfig, HeadConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 lacks some settings, and their defaults are what it did
 VERSION_KEY = "koreapas_format"
 CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE = "config.json", "tokenizer.json", "model.safetensors"
 
@@ -67,11 +67,17 @@ class Blueprint:
             ) from error
 
 
+def _config_in(folder: Path) -> dict[str, Any]:
+    config = read_json(folder / CONFIG_FILE) if (folder / CONFIG_FILE).is_file() else {}
+    return config if isinstance(config, dict) else {}
+
+
 def is_model_folder(path: Path) -> bool:
-    if not (path / CONFIG_FILE).is_file():
-        return False
-    config = read_json(path / CONFIG_FILE)
-    return isinstance(config, dict) and VERSION_KEY in config
+    return VERSION_KEY in _config_in(path)
+
+
+def is_tapas_folder(path: Path) -> bool:
+    return _config_in(path).get("model_type") == "tapas"
 
 
 def read_blueprint(folder: Path) -> Blueprint:

@@ -59,6 +59,12 @@ def read_encoder(name: str) -> tuple[EncoderConfig, EncodingSettings, Weights]:
     return encoder_config(config), encoding, weights
 
 
+def answers_questions(name: str) -> bool:
+    with reading_checkpoint(name):
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+    return "TapasForQuestionAnswering" in (config.architectures or ())
+
+
 def read_vocabulary(name: str) -> Vocabulary:
     """With [EMPTY] appended where it is missing, as in the authors' checkpoint."""
     with reading_checkpoint(name):

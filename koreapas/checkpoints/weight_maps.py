@@ -25,6 +25,17 @@ _LAYER = {
     "output_norm": ["output.LayerNorm"],
 }
 
+TAPAS_HEAD = {
+    "head.cell_scorer.weight": "output_weights",
+    "head.cell_scorer.bias": "output_bias",
+    "head.column_scorer.weight": "column_output_weights",
+    "head.column_scorer.bias": "column_output_bias",
+    "head.pooler.weight": "tapas.pooler.dense.weight",
+    "head.pooler.bias": "tapas.pooler.dense.bias",
+    "head.operations.weight": "aggregation_classifier.weight",
+    "head.operations.bias": "aggregation_classifier.bias",
+}
+
 # Each family's names for the MLM head's transform, its norm and the owner of its bias.
 _BERT_MLM = ("cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm", "cls.predictions")
 _ROBERTA_MLM = ("lm_head.dense", "lm_head.layer_norm", "lm_head")
@@ -52,19 +63,27 @@ def encoder_config(config: Any) -> EncoderConfig:
     )
 
 
-def encoder_weights(config: Any, theirs: Weights) -> Weights:
-    """From the state of a transformers base model. Channels that it lacks are left out."""
+def encoder_names(layers: int) -> dict[str, list[str]]:
+    """For each weight that an encoder of ours may have, those of a transformers base model that it joins."""
     sources = {f"embeddings.{ours}": [name] for ours, name in _EMBEDDINGS.items()}
-    for layer in range(config.num_hidden_layers):
+    for layer in range(layers):
         for ours, names in _LAYER.items():
             sources[f"layers.{layer}.{ours}"] = [f"encoder.layer.{layer}.{name}" for name in names]
     for index, channel in enumerate(TAPAS_CHANNELS):
         sources[f"embeddings.channels.{channel}"] = [f"embeddings.token_type_embeddings_{index}"]
-    weights = {
-        f"encoder.{ours}.{part}": torch.cat([theirs[f"{name}.{part}"] for name in names])
+    return {
+        f"encoder.{ours}.{part}": [f"{name}.{part}" for name in names]
         for ours, names in sources.items()
         for part in ("weight", "bias")
-        if f"{names[0]}.{part}" in theirs
+    }
+
+
+def encoder_weights(config: Any, theirs: Weights) -> Weights:
+    """From the state of a transformers base model. Channels that it lacks are left out."""
+    weights = {
+        ours: torch.cat([theirs[name] for name in names])
+        for ours, names in encoder_names(config.num_hidden_layers).items()
+        if names[0] in theirs
     }
     positions = "encoder.embeddings.positions.weight"
     weights[positions] = weights[positions][_first_position(config) :]

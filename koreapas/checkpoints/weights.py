@@ -22,7 +22,8 @@ _CHECKPOINT_PREFIX = "network."
 
 
 def new_network(blueprint: Blueprint) -> Network:
-    return Network(blueprint.encoder, blueprint.layout.settings.channels, blueprint.head)
+    settings = blueprint.layout.settings
+    return Network(blueprint.encoder, settings.channels, blueprint.head, settings.programs)
 
 
 def save_model(folder: Path, blueprint: Blueprint, network: Network) -> None:

@@ -1,5 +1,8 @@
 """koreapas ask."""
 
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,13 +13,16 @@ from koreapas.cli.options import (
     HeaderRowsOption,
     JsonOption,
     ModelOption,
+    OverwriteOption,
     SheetOption,
     TableOption,
+    check_out,
     print_json,
 )
 from koreapas.errors import KoreapasError
 
 if TYPE_CHECKING:
+    from koreapas.answers.answer import Answer
     from koreapas.tables.table import Table
 
 
@@ -31,7 +37,7 @@ def ask(
         Path | None, typer.Option("--questions", help="A text, CSV or Excel file of questions.")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Write the answers to this .csv or .xlsx file.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let --out replace an existing file.")] = False,
+    overwrite: OverwriteOption = False,
     decline: Annotated[bool, typer.Option(help="Give no answer when the model is unsure.")] = True,
     min_confidence: Annotated[
         float | None, typer.Option(min=0, max=1, help="In place of the model's own threshold.")
@@ -41,6 +47,12 @@ def ask(
     header_rows: HeaderRowsOption = None,
     device: DeviceOption = None,
     as_json: JsonOption = False,
+    conversation: Annotated[
+        bool,
+        typer.Option(
+            "--conversation", "-c", help="Each question may follow up the last. With none, they are typed in."
+        ),
+    ] = False,
 ) -> None:
     """Answer questions from the tables of one or more files."""
     from koreapas.cli.question_files import WRITERS, read_questions, write_answers
@@ -49,33 +61,48 @@ def ask(
     from koreapas.inference.model import check_question
 
     questions = [*(questions or []), *(read_questions(question_file) if question_file else [])]
-    if not questions:
+    is_typed = conversation and not questions
+    if not questions and not is_typed:
         raise KoreapasError("there is no question; give one after the file, or a file of them with --questions")
     for question in questions:
         check_question(question)
     if out and out.suffix.lower() not in WRITERS:
         raise KoreapasError(f"--out {out} must end in .csv or .xlsx")
-    if out and out.exists() and not (overwrite and out.is_file()):
-        raise KoreapasError(f"{out} exists; choose another --out, or add --overwrite")
+    if out:
+        check_out(out, overwrite)
     tables = [
         one
         for path in (file, *(more_files or []))
         for one in _tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows)
     ]
 
-    answers = load(model, device=device).ask_all(tables, questions, decline=decline, min_confidence=min_confidence)
+    loaded = load(model, device=device)
+    if conversation:
+        talk = loaded.conversation(tables, decline=decline, min_confidence=min_confidence)
+        answers: Iterable[Answer] = map(talk.ask, _typed_questions() if is_typed else questions)
+    else:
+        answers = loaded.ask_all(tables, questions, decline=decline, min_confidence=min_confidence)
 
+    if not (out or as_json):
+        for answer in answers:
+            show_answer(answer)
+        return
+    answers = list(answers)
     if out:
         write_answers(out, answers)
     if as_json:
         print_json([answer.to_dict() for answer in answers])
-    elif out:
+    else:
         print(
             f"{sum(answer.text is not None for answer in answers):,} of {len(answers):,} questions answered, in {out}"
         )
-    else:
-        for answer in answers:
-            show_answer(answer)
+
+
+def _typed_questions() -> Iterator[str]:
+    """Until an empty line."""
+    if sys.stdin.isatty():
+        print("Type a question, and then follow-ups. An empty line ends it.", file=sys.stderr)
+    return takewhile(bool, map(str.strip, sys.stdin))
 
 
 def _tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:

@@ -13,6 +13,8 @@ from koreapas.errors import KoreapasError
 class Format(StrEnum):
     KORWIKITQ = "korwikitq"
     ADMIN = "admin"
+    WTQ = "wtq"
+    SQA = "sqa"
 
 
 def evaluate(
@@ -22,27 +24,62 @@ def evaluate(
     predictions: Annotated[Path | None, typer.Option(help="Write each prediction to this Parquet file.")] = None,
     device: DeviceOption = None,
     as_json: JsonOption = False,
+    parts: Annotated[bool, typer.Option("--parts", help="Of admin, also the answers that are parts of cells.")] = False,
 ) -> None:
     """Score a model on a data set. Every question counts."""
+    if predictions and (predictions.is_dir() or predictions.resolve() == data.resolve()):
+        raise KoreapasError(f"--predictions {predictions} is a folder or the data itself; name a file")
+    if data_format in (Format.WTQ, Format.SQA):
+        summary = _denotations(data, data_format, model, device, predictions)
+    else:
+        summary = _cells(data, data_format, model, device, predictions, parts)
+    (print_json if as_json else _show_cells if "by_level" in summary else _show_figures)(summary)
+
+
+def _cells(
+    data: Path, data_format: Format, model: str, device: str | None, out: Path | None, parts: bool
+) -> dict[str, Any]:
     from koreapas.datasets.admin import TEST_NAME, read_admin
     from koreapas.datasets.korwikitq import read_korwikitq
     from koreapas.evaluation.predictions import summarise, write_predictions
     from koreapas.inference.loading import load
 
-    if predictions and (predictions.is_dir() or predictions.resolve() == data.resolve()):
-        raise KoreapasError(f"--predictions {predictions} is a folder or the data itself; name a Parquet file")
     if data_format == Format.ADMIN:
-        examples, left_out = read_admin(data, TEST_NAME if data.is_dir() else "")
+        examples, left_out = read_admin(data, TEST_NAME if data.is_dir() else "", parts)
     else:
         examples, left_out = read_korwikitq(data), {}
     loaded = load(model, device=device)
     predicted = loaded.predict(examples)
-    if predictions:
-        write_predictions(predicted, predictions)
-    summary: dict[str, Any] = summarise(predicted, loaded.blueprint.head.decline_below) | {"left_out": left_out}
-    if as_json:
-        print_json(summary)
-        return
+    if out:
+        write_predictions(predicted, out)
+    return summarise(predicted, loaded.blueprint.head.decline_below) | {"left_out": left_out}
+
+
+def _denotations(data: Path, data_format: Format, model: str, device: str | None, out: Path | None) -> dict[str, Any]:
+    from koreapas.datasets.sqa import read_sqa
+    from koreapas.datasets.wtq import read_wtq
+    from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
+    from koreapas.evaluation.predictions import write_predictions
+    from koreapas.inference.loading import load
+
+    examples = (read_wtq if data_format == Format.WTQ else read_sqa)(data)
+    loaded = load(model, device=device)
+    main = loaded.blueprint.head.score_set
+    predicted = denotation_frame(examples, [choices[main] for choices in loaded.choose_all(examples)])
+    if out:
+        write_predictions(predicted, out)
+    return summarise_denotations(predicted)
+
+
+def _show_figures(summary: dict[str, Any], indent: str = "") -> None:
+    for name, value in summary.items():
+        shown = "" if isinstance(value, dict) else f"{value:.2f}" if isinstance(value, float) else value
+        print(f"{indent}{name.replace('_', ' ')}: {shown}")
+        if isinstance(value, dict):
+            _show_figures(value, indent + "  ")
+
+
+def _show_cells(summary: dict[str, Any]) -> None:
     print(f"{'':8}{'count':>8}{'EM':>8}{'F1':>8}")
     for name, part in {"all": summary, **{f"level {k}": v for k, v in summary["by_level"].items()}}.items():
         print(f"{name:8}{part['count']:8,}{part['em']:8.2f}{part['f1']:8.2f}")
@@ -51,5 +88,5 @@ def evaluate(
     )
     print(f"EM when it may decline: {summary['declining']['em']:.2f}")
     print(f"calibration error: {summary['calibration_error']:.3f}")
-    for reason, count in left_out.items():
+    for reason, count in summary["left_out"].items():
         print(f"left out: {count:,} {reason.replace('_', ' ')}")

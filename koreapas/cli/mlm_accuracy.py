@@ -16,12 +16,13 @@ def mlm_accuracy(
     as_json: JsonOption = False,
 ) -> None:
     """Mask each region in turn, and report how many tokens a model restores (the paper's Table 5)."""
+    from koreapas.datasets.example import distinct_tables
     from koreapas.datasets.korwikitq import read_korwikitq
     from koreapas.encoding.masking import REGIONS
     from koreapas.files import write_json
     from koreapas.inference.masked_accuracy import masked_accuracy
 
-    tables = list({id(example.table): example.table for example in read_korwikitq(data)}.values())
+    tables = distinct_tables(read_korwikitq(data))
     accuracies = {model: masked_accuracy(model, tables, seed) for model in models}
     if out:
         write_json(out, {"tables": len(tables), "models": accuracies})

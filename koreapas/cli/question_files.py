@@ -16,6 +16,7 @@ WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
 
 _QUESTION_HEADERS = ("question", "questions", "질문")
 _COLUMNS = ["question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason"]
+_COLUMNS += ["operation", "formula"]
 
 
 def read_questions(path: Path) -> list[str]:
@@ -56,6 +57,8 @@ def write_answers(path: Path, answers: Sequence[Answer]) -> None:
                 round(answer.confidence, 3),
                 *where,
                 answer.reason or "",
+                answer.operation,
+                answer.formula,
             ]
         )
     WRITERS[path.suffix.lower()](path, rows)

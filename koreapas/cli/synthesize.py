@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import JsonOption, print_json
+from koreapas.cli.options import JsonOption, OverwriteOption, check_out, print_json
 from koreapas.errors import KoreapasError
 
 
@@ -14,40 +14,45 @@ def synthesize(
         list[Path], typer.Argument(metavar="FILE...", help="Files with tables, folders of them, or KorWikiTQ files.")
     ],
     out: Annotated[Path, typer.Option(help="The JSON file to write, in KorWikiTQ's format.")],
-    count: Annotated[int, typer.Option(min=1, help="At most so many questions for each table.")] = 20,
+    count: Annotated[int, typer.Option(min=0, help="At most so many one-cell questions for each table.")] = 20,
     unanswerable: Annotated[
         float, typer.Option(min=0, max=1, help="The share that is tried without an answer.")
     ] = 0.15,
     templates: Annotated[Path | None, typer.Option(help="A TOML file of more templates and synonyms.")] = None,
     seed: int = 0,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let --out replace an existing file.")] = False,
+    overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
+    computed: Annotated[int, typer.Option(min=0, help="And so many computed and follow-up questions.")] = 0,
+    parts: Annotated[int, typer.Option(min=0, help="And so many whose answer is a part of a cell.")] = 0,
 ) -> None:
     """Write Korean questions, with their answer cells, from tables alone."""
     from tqdm import tqdm
 
+    from koreapas.datasets.example import distinct_tables
     from koreapas.datasets.korwikitq import read_korwikitq, write_korwikitq
+    from koreapas.synthesis.follow_ups import generate_computed
+    from koreapas.synthesis.parts import generate_parts
     from koreapas.synthesis.questions import generate_questions
     from koreapas.synthesis.variations import excerpt
     from koreapas.synthesis.wording import Wording
     from koreapas.tables.reading import read_folder, read_tables
 
-    if out.exists() and not (overwrite and out.is_file()):
-        raise KoreapasError(f"{out} exists; choose another --out, or add --overwrite")
+    check_out(out, overwrite)
     wording = Wording.load(seed, templates)
     tables = []
     for path in files:
         if path.is_dir():
             tables += read_folder(path)
         elif path.suffix.lower() == ".json":
-            tables += {id(example.table): example.table for example in read_korwikitq(path)}.values()
+            tables += distinct_tables(read_korwikitq(path))
         else:
             tables += read_tables(path)
-    examples = [
-        example
-        for number, table in enumerate(tqdm(tables, "Generating", delay=2))
-        for example in generate_questions(excerpt(table, wording), count, wording, f"table{number}", unanswerable)
-    ]
+    examples = []
+    for number, whole in enumerate(tqdm(tables, "Generating", delay=2)):
+        table = excerpt(whole, wording)
+        examples += generate_questions(table, count, wording, f"table{number}", unanswerable)
+        examples += generate_computed(table, computed, wording, f"table{number}-computed", unanswerable)
+        examples += generate_parts(table, parts, wording, f"table{number}-part")
     if not examples:
         raise KoreapasError("no question could be made; a table needs rows, and two columns with headers")
     write_korwikitq(out, examples)

@@ -11,10 +11,12 @@ from koreapas.answers.answer import Answer
 from koreapas.tables.table import Table
 
 COLUMN_WIDTH = 15  # characters that a column is allowed for, on average
+SHOWN_ROWS = 8  # of those that an answer rests on
 
 _REASONS: dict[str | None, str] = {
     "entity": "the table has no row for what is asked about",
     "attribute": "the table has no column for what is asked",
+    "units": "those cells hold no numbers, or are in units that do not mix",
     "unsure": "the model is too unsure",
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -49,18 +51,27 @@ def show_answer(answer: Answer) -> None:
         console.print(_text(f"  No answer: {_REASONS[answer.reason]}", "yellow"), confidence, soft_wrap=True)
     else:
         console.print(_text(f"  {answer.text} {answer.unit or ''}".rstrip(), "bold green"), confidence, soft_wrap=True)
+    if answer.formula:
+        console.print(_text(f"  {answer.formula}"), soft_wrap=True)
     if answer.place and answer.heat_map:
-        place, source, cell = answer.place, answer.heat_map.table, answer.cells[0]
+        place, source = answer.place, answer.heat_map.table
+        cells = {(cell.row, cell.column) for cell in answer.cells}
+        name = place.cell_name if len(cells) == 1 else f"{len(cells):,} cells from {place.address}"
         console.print(
-            _text("  " + " · ".join(filter(None, [place.file, place.sheet, place.title, place.cell_name]))),
-            soft_wrap=True,
+            _text("  " + " · ".join(filter(None, [place.file, place.sheet, place.title, name]))), soft_wrap=True
         )
         columns = answer.heat_map.lines(1, max(2, console.width // COLUMN_WIDTH))
-        cells = source.rows[cell.row]
-        row = [_text(f"▶ {cells[c]}", "bold reverse") if c == cell.column else _text(cells[c]) for c in columns]
-        _print_grid(console, [source.header[column] for column in columns], [row])
+        rows = [
+            [
+                _text(f"▶ {source.rows[row][c]}", "bold reverse") if (row, c) in cells else _text(source.rows[row][c])
+                for c in columns
+            ]
+            for row in sorted({row for row, _ in cells})[:SHOWN_ROWS]
+        ]
+        _print_grid(console, [source.header[column] for column in columns], rows)
     for other in answer.alternatives:
         console.print(
-            _text(f"  {other.confidence:.2f}  {other.cell.text}  {other.place.cell_name}", "dim"), soft_wrap=True
+            _text(f"  {other.confidence:.2f}  {other.cell.text}  {other.formula or other.place.cell_name}", "dim"),
+            soft_wrap=True,
         )
     console.print()

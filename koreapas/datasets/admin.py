@@ -1,5 +1,6 @@
-"""AI Hub's administrative documents (행정 문서 대상 기계독해): table questions whose answer is a whole cell."""
+"""AI Hub's administrative documents (행정 문서 대상 기계독해): table questions whose answer is in a cell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,20 +25,22 @@ class _LeftOut(Exception):
     """Its argument is the reason."""
 
 
-def read_admin(path: str | Path, name: str = "") -> tuple[list[Example], dict[str, int]]:
+def read_admin(path: str | Path, name: str = "", parts: bool = False) -> tuple[list[Example], dict[str, int]]:
     """The examples, and how many questions were left out for each reason.
 
     `path` is a JSON file, a zip or a folder; in the last two, only files whose name holds `name` are read.
+    As in the paper, an answer must be a whole cell, unless `parts` is on.
     """
     examples, left_out = [], Counter[str]()
     tables: dict[str, Table] = {}
     for title, context, question in _questions(Path(path).expanduser(), name):
         try:
-            table, cell = _locate(context, question)
+            table, cell, part = _locate(context, question, parts)
             table.title, table.source = title, None
             table = tables.setdefault(repr(table), table)
             qid, text = cell_text(question["question_id"]), cell_text(question["question"])
-            examples.append(Example(qid, text, table, table.rows[cell[0]][cell[1]], cell=cell))
+            answer = table.rows[cell[0]][cell[1]][slice(*part or [None])]
+            examples.append(Example(qid, text, table, answer, cell=cell, part=part))
         except _LeftOut as reason:
             left_out[str(reason)] += 1
         except (LookupError, TypeError, AttributeError, ValueError):
@@ -61,7 +64,7 @@ def _questions(path: Path, name: str) -> Iterator[tuple[str, str, Any]]:
         yield from found
 
 
-def _locate(context: str, question: Any) -> tuple[Table, tuple[int, int]]:
+def _locate(context: str, question: Any, parts: bool) -> tuple[Table, tuple[int, int], tuple[int, int] | None]:
     if str(question["qa_type"]) != TABLE_QUESTION:
         raise _LeftOut("not_a_table_question")
     if str(question.get("is_impossible")).lower() == "true":
@@ -69,20 +72,28 @@ def _locate(context: str, question: Any) -> tuple[Table, tuple[int, int]]:
     answer, start = question["answers"]["text"], int(question["answers"]["answer_start"])
     if start < 0 or not answer.strip() or not context.startswith(answer, start):
         raise _LeftOut("answer_not_at_its_offset")
-    grid, row, column = _marked_cell(context[:start] + _MARK + context[start:])
-    if grid.rows[row][column].replace(" ", "") != text_of(parse_html(answer)).replace(" ", ""):
-        raise _LeftOut("answer_not_a_whole_cell")
+    grid, row, column, before = _marked_cell(context[:start] + _MARK + context[start:])
+    text, letters, part = grid.rows[row][column], text_of(parse_html(answer)).replace(" ", ""), None
+    if text.replace(" ", "") != letters:
+        found = re.compile(" ?".join(map(re.escape, letters))).search(text, before) if parts and letters else None
+        if not found:
+            raise _LeftOut("answer_across_cells" if parts else "answer_not_a_whole_cell")
+        part = found.span()
     for table in tables_of(grid):
         if table.source and row in table.source.rows and column in table.source.columns:
-            return table, (table.source.rows.index(row), table.source.columns.index(column))
+            line, place = table.source.rows.index(row), table.source.columns.index(column)
+            if part and table.rows[line][place] != text:  # a note's mark was taken off it
+                raise _LeftOut("answer_in_header_or_note")
+            return table, (line, place), part
     raise _LeftOut("answer_in_header_or_note")
 
 
-def _marked_cell(html: str) -> tuple[Grid, int, int]:
+def _marked_cell(html: str) -> tuple[Grid, int, int, int]:
+    """Its grid, row and column, and the characters before the mark."""
     for grid in html_grids(parse_html(html)):
         for row, cells in enumerate(grid.rows):
             for column, text in enumerate(cells):
                 if _MARK in text:
                     cells[column] = tidy(text.replace(_MARK, ""))
-                    return grid, row, column
+                    return grid, row, column, len(tidy(text.partition(_MARK)[0]))
     raise _LeftOut("answer_outside_tables")

@@ -1,7 +1,11 @@
 """What every question-answering data set is read into."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from koreapas.answers.answer import Turn
+from koreapas.answers.denotations import Item
+from koreapas.answers.operations import Cells
 from koreapas.tables.table import Table
 
 
@@ -14,6 +18,28 @@ class Example:
     level: str = ""  # the data set's own class of question
     cell: tuple[int, int] | None = None  # where the data set gives the answer's row and column
     missing: str | None = None  # for a question with no answer, what the table lacks: one of MISSING_PARTS
+    part: tuple[int, int] | None = None  # if the answer is only a part of `cell`: its first character, and its end
+
+    # An answer that need not be one cell is known by its operation and cells, or only by its targets.
+    operation: str | None = None
+    cells: Cells = ()
+    targets: tuple[Item, ...] = ()
+
+    previous: Turn | None = None
+    conversation: str = ""  # questions that share one are answered in turn, each after the model's own last answer
+
+
+def distinct_tables(examples: Iterable[Example]) -> list[Table]:
+    """Readers give the questions on one table the same Table."""
+    return list({id(example.table): example.table for example in examples}.values())
+
+
+def threads(examples: Sequence[Example], indices: Iterable[int]) -> list[list[int]]:
+    """Those indices, by conversation. A question that is in none stands alone."""
+    groups: dict[str | int, list[int]] = {}
+    for index in indices:
+        groups.setdefault(examples[index].conversation or index, []).append(index)
+    return list(groups.values())
 
 
 def grid_table(grid: list[list[str]], title: str) -> Table:

@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
+from koreapas.answers.answer import Turn
+from koreapas.answers.operations import OPERATIONS, Cells
 from koreapas.answers.scoring import MISSING_PARTS
 from koreapas.datasets.example import Example, grid_table
 from koreapas.datasets.json_records import data_records
@@ -16,7 +19,7 @@ from koreapas.files import atomic, existing_file
 from koreapas.tables.table import Table, cell_text
 
 TRAIN_FILE, DEV_FILE = "KorWikiTQ_ko_train.json", "KorWikiTQ_ko_dev.json"
-FORMAT_VERSION, VERSION_KEY = 1, "koreapas_questions"  # of the files that we write
+FORMAT_VERSION, VERSION_KEY = 2, "koreapas_questions"  # of the files that we write
 
 _LEVEL = re.compile(r"_([1-5])$")
 
@@ -31,28 +34,49 @@ def read_korwikitq(path: str | Path) -> list[Example]:
             if key not in tables:
                 tables[key] = grid_table(record["TBL"], record["T"])
             qid, question, answer = (cell_text(record["QAS"][name]) for name in ("qid", "question", "answer"))
-            cell, missing = record["QAS"].get("cell"), record["QAS"].get("missing")
-            if missing not in (None, *MISSING_PARTS) or (cell and tables[key].rows[cell[0]][cell[1]] != answer):
-                raise KoreapasError("its cell does not hold its answer, or missing is not entity or attribute")
+            level = _LEVEL.search(qid)
+            examples.append(
+                _with_labels(Example(qid, question, tables[key], answer, level[1] if level else ""), record["QAS"])
+            )
         except (LookupError, TypeError, KoreapasError) as error:
             raise KoreapasError(
                 f"record {number} of {path} is not in KorWikiTQ's format ({error!r}); "
                 "each needs T, TBL, and QAS with qid, question and answer"
             ) from error
-        level = _LEVEL.search(qid)
-        examples.append(
-            Example(qid, question, tables[key], answer, level[1] if level else "", cell and (cell[0], cell[1]), missing)
-        )
     return examples
 
 
+def _with_labels(example: Example, qas: dict[str, Any]) -> Example:
+    """From the keys that only our own files have."""
+    table, missing, operation = example.table, qas.get("missing"), qas.get("operation")
+    cell = _cells([qas["cell"]], table)[0] if qas.get("cell") else None
+    part = (qas["part"][0], qas["part"][1]) if qas.get("part") else None
+    if cell and table.rows[cell[0]][cell[1]][slice(*part or [None])] != example.answer:
+        raise KoreapasError("its cell does not hold its answer")
+    if missing not in (None, *MISSING_PARTS) or operation not in (None, *OPERATIONS):
+        raise KoreapasError(f"missing must be entity or attribute, and operation one of {', '.join(OPERATIONS)}")
+    if previous := qas.get("previous"):
+        previous = Turn(cell_text(previous["question"]), _cells(previous["cells"], table), previous["operation"])
+    cells = _cells(qas.get("cells", ()), table)
+    return replace(example, cell=cell, missing=missing, part=part, operation=operation, cells=cells, previous=previous)
+
+
+def _cells(places: Iterable[Any], table: Table) -> Cells:
+    cells = tuple((place[0], place[1]) for place in places)
+    if not all(row in range(len(table.rows)) and column in range(len(table.header)) for row, column in cells):
+        raise KoreapasError("it names a cell that is outside its table")
+    return cells
+
+
 def write_korwikitq(path: Path, examples: Iterable[Example]) -> None:
-    """With two more keys in QAS: cell, the answer's row and column; or missing, what the table lacks."""
+    """With more keys in QAS: cell and part, or operation and cells, or missing; and previous."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as stream:
         stream.write(f'{{"{VERSION_KEY}": {FORMAT_VERSION}, "data": [')
         for number, example in enumerate(examples):
             qas = {"qid": example.id, "question": example.question, "answer": example.answer}
-            place = {"missing": example.missing} if example.missing else {"cell": example.cell}
+            labels = {name: getattr(example, name) for name in ("cell", "part", "operation", "cells", "missing")}
+            labels["previous"] = example.previous and asdict(example.previous)
+            place = {name: label for name, label in labels.items() if label}
             table = example.table
             record = {"T": table.title, "U": "", "QAS": qas | place, "TBL": [table.header, *table.rows]}
             stream.write(("," if number else "") + "\n" + json.dumps(record, ensure_ascii=False))

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from koreapas.answers.scoring import MISSING_PARTS, dense_index
-from koreapas.encoding.encoded import Encoded
+from koreapas.encoding.encoded import Encoded, Extra
 
 Array = TypeVar("Array")
 Converted = TypeVar("Converted")
@@ -43,8 +43,13 @@ class Batch(Generic[Array]):
     masked_tokens: Array  # (masked,)
     masked_ids: Array  # (masked,)
 
+    extras: dict[str, Array]
+    owners: dict[str, Array]  # the example of each item of each extra
+
     def convert(self, function: Callable[[Array], Converted]) -> "Batch[Converted]":
-        arrays: dict[str, Any] = {field.name: function(getattr(self, field.name)) for field in fields(self)[2:]}
+        arrays: dict[str, Any] = {field.name: function(getattr(self, field.name)) for field in fields(self)[2:-2]}
+        for group in ("extras", "owners"):
+            arrays[group] = {name: function(array) for name, array in getattr(self, group).items()}
         return Batch(self.examples, self.lengths, **arrays)
 
 
@@ -58,6 +63,8 @@ def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
     row_counts, column_counts = [index.max() + 1 for index in rows], [index.max() + 1 for index in columns]
     lengths = _join(example.lengths for example in examples)
     numbers = np.arange(len(examples))
+    counts = {"tokens": token_counts, "cells": cell_counts, "columns": column_counts}
+    counts |= {name: [len(example.extras[name].values) for example in examples] for name in examples[0].extras}
     return Batch(
         examples=len(examples),
         lengths=tuple(lengths.tolist()),
@@ -81,7 +88,19 @@ def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
         answer_cells=_renumber([example.answer_cells for example in examples], cell_counts),
         masked_tokens=_renumber([example.masked_tokens for example in examples], token_counts),
         masked_ids=_join(example.masked_ids for example in examples),
+        extras={
+            name: _join_extras([example.extras[name] for example in examples], counts) for name in examples[0].extras
+        },
+        owners={name: np.repeat(numbers, counts[name]) for name in examples[0].extras},
     )
+
+
+def _join_extras(extras: Sequence[Extra], counts: Mapping[str, Sequence[int]]) -> np.ndarray:
+    if into := extras[0].into:
+        starts = np.cumsum([0, *counts[into]])
+        return _join(np.where(extra.values < 0, -1, extra.values + start) for extra, start in zip(extras, starts))
+    joined = np.concatenate([extra.values for extra in extras])
+    return joined if joined.dtype.kind == "f" else joined.astype(np.int64)
 
 
 def _headers(example: Encoded) -> tuple[np.ndarray, np.ndarray]:
@@ -122,8 +141,10 @@ def split_outputs(outputs: Mapping[str, np.ndarray], batch: Batch[np.ndarray]) -
         "rows": batch.example_of_row,
         "columns": batch.example_of_column,
         "missing": np.arange(batch.examples),
+        "operations": np.arange(batch.examples),
         "headers": batch.example_of_column,
     } | dict.fromkeys(("cell_of_token", "starts", "ends"), batch.example_of_cell[batch.cell_of_token])
+    owners |= batch.owners
     parts = {
         name: np.split(values, np.searchsorted(owners[name], np.arange(1, batch.examples)))
         for name, values in {**outputs, "coordinates": batch.coordinates, "cell_of_token": batch.cell_of_token}.items()

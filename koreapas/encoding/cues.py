@@ -21,7 +21,6 @@ CUES = {
         "previous": r"이전|직전|바로 (전|앞)|앞[에의]|전임|\b(previous|before)",
     }.items()
 }
-TOTAL = re.compile(r"(?:[합총소누] ?계|계|전 ?[국체]|총합|평균|(?:grand |sub)?totals?|all)(?: ?\(.*\))?", re.IGNORECASE)
 
 _NTH = re.compile(r"(\d\d?|[가-힣]{1,2}) ?번째로")
 

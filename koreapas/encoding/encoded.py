@@ -2,8 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
+
+
+class Extra(NamedTuple):
+    """An array that only some layouts and heads share. A batch joins them, and records each item's example."""
+
+    values: np.ndarray  # (items, ...)
+    into: str = ""  # if they are indices: "tokens", "cells", "columns" or another extra's name. -1 is no index.
 
 
 def _nothing() -> np.ndarray:
@@ -28,18 +36,29 @@ class Encoded:
     masked_tokens: np.ndarray = field(default_factory=_nothing)  # indices into `token_ids`
     masked_ids: np.ndarray = field(default_factory=_nothing)  # what stood there
 
+    extras: dict[str, Extra] = field(default_factory=dict)
+
+    def with_extras(self, **extras: Extra) -> "Encoded":
+        return replace(self, extras=self.extras | extras)
+
     @property
     def window_of_token(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     def with_answer(self, row: int, column: int) -> "Encoded":
-        return replace(self, answer_cells=np.flatnonzero((self.cells == (row, column)).all(axis=1)))
+        return self.with_answers([(row, column)])
+
+    def with_answers(self, cells: Sequence[tuple[int, int]]) -> "Encoded":
+        wanted = set(cells)
+        return replace(
+            self, answer_cells=np.flatnonzero([(row, column) in wanted for row, column in self.cells.tolist()])
+        )
 
     def answer_windows(self) -> np.ndarray:
         return np.unique(self.window_of_token[np.isin(self.cell_of_token, self.answer_cells)])
 
     def keep_windows(self, windows: Sequence[int] | np.ndarray) -> "Encoded":
-        """Only those windows, with the cells numbered anew. Not for features or masks."""
+        """Only those windows, with the cells numbered anew. Not for features, masks or extras."""
         kept = np.isin(self.window_of_token, windows)
         cell_of_token = self.cell_of_token[kept]
         cells = np.unique(cell_of_token[cell_of_token >= 0])

@@ -1,32 +1,29 @@
 """Encoding a data set."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-import numpy as np
-
-from koreapas.answers.scoring import MISSING_PARTS
 from koreapas.datasets.example import Example
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import TableLayout
+from koreapas.encoding.targets import Cell, with_cell
+
+
+def by_table(examples: Sequence[Example]) -> Iterator[tuple[IndexedTable, list[int]]]:
+    """Each table with its examples' indices, so that it is indexed once and then let go."""
+    groups: dict[int, list[int]] = {}
+    for index, example in enumerate(examples):
+        groups.setdefault(id(example.table), []).append(index)
+    for indices in groups.values():
+        yield IndexedTable(examples[indices[0]].table), indices
 
 
 def encode_examples(
-    layout: TableLayout, examples: Sequence[Example], answers: Sequence[tuple[int, int] | None] = ()
+    layout: TableLayout, examples: Sequence[Example], answers: Sequence[Cell] = ()
 ) -> Iterator[tuple[int, Encoded]]:
-    """Each example's index and tokens, table by table, so that a table is indexed once and then let go.
-
-    `answers` gives each example's cell, for training.
-    """
-    by_table: dict[int, list[int]] = {}
-    for index, example in enumerate(examples):
-        by_table.setdefault(id(example.table), []).append(index)
-    for indices in by_table.values():
-        indexed = IndexedTable(examples[indices[0]].table)
+    """Each example's index and tokens, table by table. `answers` gives each example's cell, for training."""
+    for indexed, indices in by_table(examples):
         for index in indices:
-            answer = answers[index] if answers else None
-            encoded = layout.encode(examples[index].question, indexed, answer)
-            if missing := examples[index].missing:
-                encoded = replace(encoded, missing=np.array([MISSING_PARTS.index(missing)]))
-            yield index, encoded.with_answer(*answer) if answer else encoded
+            example, answer = examples[index], answers[index] if answers else None
+            encoded = layout.encode(example.question, indexed, answer, example.previous)
+            yield index, with_cell(encoded, example, answer) or encoded

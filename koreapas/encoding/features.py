@@ -11,8 +11,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from koreapas.answers.totals import TOTAL
 from koreapas.encoding import lexicon as words
-from koreapas.encoding.cues import CUES, TOTAL, place_from_the_end
+from koreapas.encoding.cues import CUES, place_from_the_end
 from koreapas.encoding.lexicon import WordLists
 from koreapas.encoding.matching import Overlap, measure_overlap
 from koreapas.encoding.terms import cell_terms, question_terms, units

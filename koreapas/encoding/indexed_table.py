@@ -6,11 +6,14 @@ from pathlib import PurePath
 import numpy as np
 import polars as pl
 
-from koreapas.encoding.cues import TOTAL
+from koreapas.answers.places import NAMING_COLUMNS, UNMEASURED
+from koreapas.answers.totals import TOTAL, total_rows
 from koreapas.encoding.search import searchable
 from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
-from koreapas.values.column import ColumnValues, read_column
+from koreapas.values.column import MISSING, ColumnValues, read_column
+
+SUMMED_COLUMNS = 12  # in which totals are sought
 
 
 class IndexedTable:
@@ -19,11 +22,63 @@ class IndexedTable:
             raise KoreapasError("the table has no rows under its header, so no cell can be the answer")
         self.table = table
         self._values: dict[int, ColumnValues] = {}
+        self._distinct: dict[int, tuple[list[str], np.ndarray]] = {}
 
     def values(self, column: int) -> ColumnValues:
         if column not in self._values:
             self._values[column] = read_column(self.table.column(column))
         return self._values[column]
+
+    def distinct(self, column: int) -> tuple[list[str], np.ndarray]:
+        """A column's distinct texts, and each row's place among them."""
+        if column not in self._distinct:
+            places: dict[str, int] = {}
+            codes = np.array([places.setdefault(cell, len(places)) for cell in self.table.column(column)])
+            self._distinct[column] = list(places), codes
+        return self._distinct[column]
+
+    def filled(self, column: int) -> np.ndarray:
+        """A mask of the rows that have something in that column: not a blank, a dash or a zero."""
+        values = self.values(column)
+        if values.kind != "text":
+            return np.nan_to_num(values.values) != 0
+        texts, codes = self.distinct(column)
+        return np.array([text.strip("–—").lower() not in MISSING for text in texts])[codes]
+
+    def amounts(self, column: int) -> np.ndarray | None:
+        """Its numbers, or its years, if it can be computed with."""
+        values = self.values(column)
+        if values.kind == "date" and not np.nan_to_num(values.values % 10_000).any():
+            return values.values // 10_000
+        return values.values if values.kind == "number" else None
+
+    def holds_years(self, column: int) -> bool:
+        amounts = self.amounts(column)
+        known = np.zeros(1) if amounts is None else amounts[~np.isnan(amounts)]
+        return bool(((known >= 1800) & (known <= 2100) & (known % 1 == 0)).all())
+
+    def is_measured(self, column: int) -> bool:
+        """It holds figures, and not years, codes or ranks."""
+        is_label = UNMEASURED.search(self.table.header[column]) or self.holds_years(column)
+        return self.values(column).kind == "number" and not is_label
+
+    @cached_property
+    def naming_column(self) -> int:
+        """Of the leading columns that hold no figures, the one that best tells the rows apart."""
+        leading = range(min(NAMING_COLUMNS, len(self.table.header)))
+        return max(
+            leading,
+            key=lambda column: (
+                len(self.distinct(column)[0])
+                * (1 if self.values(column).kind == "text" else 0.01 if self.is_measured(column) else 0.3)
+            ),
+        )
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """A mask of the rows that sum up others."""
+        columns = filter(self.is_measured, range(min(SUMMED_COLUMNS, len(self.table.header))))
+        return total_rows(self.table, [self.values(column).values for column in columns])
 
     @cached_property
     def search_rows(self) -> pl.Series:

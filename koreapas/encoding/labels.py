@@ -21,6 +21,9 @@ def find_label(example: Example) -> Label:
     """Of several cells with the answer's text, take the one whose row, then header, best fits the question."""
     if example.cell:
         return Label("one_cell", example.cell)
+    if example.operation:
+        is_one = example.operation == "NONE" and len(example.cells) == 1
+        return Label("one_cell", example.cells[0]) if is_one else Label("no_cell", None)
     table, answer = example.table, tidy(example.answer)
     cells = [
         (row, column)

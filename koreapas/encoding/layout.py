@@ -1,19 +1,24 @@
 """KOreaPAS's token layout: [CLS] question [SEP] table [SEP], with TAPAS's channels (equation 3)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from koreapas.answers.answer import Turn
 from koreapas.answers.scoring import dense_index
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.features import View, surface_features
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.lexicon import respell
 from koreapas.encoding.matching import cell_match_channels, token_matches
+from koreapas.encoding.programs.clues import Clues
+from koreapas.encoding.programs.features import program_extras
+from koreapas.encoding.programs.space import ProgramSpace
 from koreapas.encoding.settings import MAX_INDEX, EncodingSettings
 from koreapas.encoding.shortlist import shortlist, snapshot
+from koreapas.encoding.tapas_text import tapas_cell, tapas_value_channels
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.encoding.windows import Window, index_within_runs, plan_windows
 from koreapas.text import tidy
@@ -35,11 +40,20 @@ class _Tokens(NamedTuple):
 
 
 @dataclass(frozen=True)
+class EncodedPrograms(Encoded):
+    """With the programs themselves, which are needed to label it and to execute the head's choice."""
+
+    space: ProgramSpace = field(kw_only=True)
+
+
+@dataclass(frozen=True)
 class TableLayout:
     vocabulary: Vocabulary
     settings: EncodingSettings
 
-    def encode(self, text: str, indexed: IndexedTable, include: tuple[int, int] | None = None) -> Encoded:
+    def encode(
+        self, text: str, indexed: IndexedTable, include: tuple[int, int] | None = None, previous: Turn | None = None
+    ) -> Encoded:
         """`include` is a cell that a shortlist must hold, as the answer's is in training."""
         table, settings = indexed.table, self.settings
         text, title = tidy(text), table.heading if settings.title else ""
@@ -49,19 +63,39 @@ class TableLayout:
             rows, columns = shortlist(respelled, indexed, title)
         if include:
             rows, columns = np.union1d(rows, include[:1]), np.union1d(columns, include[1:])
+        if previous:
+            columns = np.union1d(columns, [column for _, column in previous.cells[:1]]).astype(int)
         header, *body = (
             [line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))
         )
         values = [indexed.values(column) for column in columns.tolist()]
         view = View(respelled, title, header, body, rows, len(table.rows), values, settings.lexicon)
         read = snapshot(view, settings.snapshot_rows) if settings.snapshot_rows else np.arange(len(rows))
-        encoded = self._tokens(text, view, read, columns)
-        return replace(encoded, features=surface_features(view)) if settings.surface_features else encoded
+        by_cell = tapas_value_channels(text, table, rows, columns) if settings.tapas_text else _value_channels(view)
+        if previous:
+            answered = np.zeros((1 + len(table.rows), len(table.header)), dtype=bool)
+            answered[[1 + row for row, _ in previous.cells], [column for _, column in previous.cells]] = True
+            by_cell["previous_answer"] = answered[np.ix_(np.append(0, 1 + rows), columns)]
+        encoded = self._tokens(text, view, read, columns, by_cell)
+        if settings.surface_features:
+            encoded = replace(encoded, features=surface_features(view))
+        if not settings.programs:
+            return encoded
+        space = ProgramSpace(Clues(text, indexed, columns.tolist(), settings.lexicon, previous))
+        token_ends = [end for _, end in self.vocabulary.split(text).offsets[: self._text_room]]
+        return EncodedPrograms(**vars(encoded.with_extras(**program_extras(space, token_ends))), space=space)
 
-    def _tokens(self, text: str, view: View, read: np.ndarray, columns: np.ndarray) -> Encoded:
+    @property
+    def _text_room(self) -> int:
+        return min(self.settings.max_text_tokens, self.settings.max_tokens // 2)
+
+    def _tokens(
+        self, text: str, view: View, read: np.ndarray, columns: np.ndarray, by_cell: dict[str, np.ndarray]
+    ) -> Encoded:
         """`read` is the rows of the view that the encoder reads. The cells of the others have no tokens."""
         lead, question_length = self._lead(text, view.title)
-        cell_ids = self.vocabulary.cell_ids([*view.header, *chain.from_iterable(view.body[row] for row in read)])
+        texts = [*view.header, *chain.from_iterable(view.body[row] for row in read)]
+        cell_ids = self.vocabulary.cell_ids([*map(tapas_cell, texts)] if self.settings.tapas_text else texts)
         if self.settings.snapshot_rows:
             cell_ids[len(columns) :] = [ids[:SNAPSHOT_CELL_TOKENS] for ids in cell_ids[len(columns) :]]
         lengths = np.array([len(ids) for ids in cell_ids]).reshape(1 + len(read), len(columns))
@@ -69,14 +103,13 @@ class TableLayout:
         first_token = (lengths.cumsum() - lengths.ravel()).reshape(lengths.shape)
         windows = [
             self._window_tokens(window, lead, flat_ids, first_token)
-            for window in plan_windows(lengths, budget=self.settings.max_tokens - len(lead) - 1)
+            for window in plan_windows(lengths, budget=self.settings.max_tokens - len(lead) - self.settings.final_sep)
         ]
         tokens = _Tokens(*map(np.concatenate, zip(*windows)))
         window_lengths = np.array([len(window.ids) for window in windows])
         rows, lines = view.rows, np.concatenate([[0], read + 1])
 
         in_table = tokens.source >= 0
-        by_cell = _value_channels(view)
         by_token = {"segment": in_table, "column": tokens.columns, "row": tokens.rows}
         if self.settings.match_channels:
             edges = (rows == 0) + 2 * (rows == view.table_length - 1)
@@ -108,8 +141,7 @@ class TableLayout:
 
     def _lead(self, text: str, title: str) -> tuple[np.ndarray, int]:
         """[CLS] question [SEP], then title [SEP] as far as there is room; and the question's length."""
-        special = self.vocabulary.special
-        room = min(self.settings.max_text_tokens, self.settings.max_tokens // 2)
+        special, room = self.vocabulary.special, self._text_room
         question = self.vocabulary.split(text).ids[:room]
         title_ids = self.vocabulary.split(title).ids[: max(0, min(MAX_TITLE_TOKENS, room - len(question) - 1))]
         ending = [*title_ids, special.sep] if title_ids else []
@@ -123,14 +155,16 @@ class TableLayout:
         row, column = window.rows[line], window.columns[place]
         within_cell = index_within_runs(lengths)
 
+        ending = int(self.settings.final_sep)
+
         def framed(table_part: np.ndarray, outside: int = 0) -> np.ndarray:
-            return np.concatenate([np.full(len(lead), outside), table_part, [outside]])
+            return np.concatenate([np.full(len(lead), outside), table_part, np.full(ending, outside)])
 
         table_ids = flat_ids[first_token[row, column] + window.starts[line, place] + within_cell]
-        ids = np.concatenate([lead, table_ids, [self.vocabulary.special.sep]])
+        ids = np.concatenate([lead, table_ids, np.full(ending, self.vocabulary.special.sep)])
         positions = np.arange(len(ids))
         if self.settings.reset_positions:
-            positions[len(lead) : -1] = within_cell
+            positions[len(lead) : len(ids) - ending] = within_cell
         return _Tokens(
             ids=ids,
             positions=positions,

@@ -37,13 +37,16 @@ class EncodingSettings:
     reset_positions: bool = True  # positions restart in each cell, as in TAPAS
     shortlist: bool = False  # of a large table, read only the rows and columns that can matter
     surface_features: bool = False  # for the surface head
-    snapshot_rows: int = 0  # with surface features, the encoder reads only so many rows; 0 is all
+    snapshot_rows: int = 0  # with surface features or programs, the encoder reads only so many rows; 0 is all
     lexicon: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict, repr=False)
+    programs: bool = False  # offer the head the sums, counts and selections that the question could mean
+    tapas_text: bool = False  # find numbers, dates and empty cells as TAPAS does, in English only
+    final_sep: bool = True  # TAPAS has none
 
     def __post_init__(self) -> None:
         if self.max_tokens < 32 or self.max_text_tokens < 1:
             raise KoreapasError("encoding.max_tokens must be at least 32, and max_text_tokens at least 1")
-        if self.snapshot_rows < 0 or (self.snapshot_rows and not self.surface_features):
+        if self.snapshot_rows < 0 or (self.snapshot_rows and not (self.surface_features or self.programs)):
             raise KoreapasError("encoding.snapshot_rows must be 0, or above it with encoding.surface_features=true")
 
     @property

@@ -11,13 +11,23 @@ from itertools import pairwise
 from koreapas.values.folding import fold
 
 _THOUSANDS_MARK = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_UNIT = re.compile(r"0*(\d+)|([a-z]+|[^\W_]|[○×●◎△▲☆★])")
+_WORD = r"([a-z]+|[^\W_]|[○×●◎△▲☆★])"
+_UNIT = re.compile(rf"0*(\d+)|{_WORD}")
+_LOCATED_UNIT = re.compile(rf"(\d+(?:,\d{{3}}(?!\d))*)|{_WORD}")
+_FINAL_PARTICLE = re.compile(r"(?<=\w)[은는이가을를의](?!\w)")
+_NO_TERM = "뷁"  # a syllable that no word has, which keeps the others in their places
 _BREAK = re.compile(r"[()\[\],/|;]")
 
 
 def units(text: str) -> list[str]:
     """Numbers, Latin words and single characters of other scripts, in order."""
     return [number or word for number, word in _UNIT.findall(_THOUSANDS_MARK.sub("", fold(text)))]
+
+
+def located_units(folded: str) -> list[tuple[str, int]]:
+    """The same units, each with the character at which it starts."""
+    found = _LOCATED_UNIT.finditer(folded)
+    return [(one[1].replace(",", "").lstrip("0") or "0" if one[1] else one[2], one.start()) for one in found]
 
 
 def _pairs(sequence: list[str]) -> list[str]:
@@ -38,7 +48,9 @@ def cell_terms(text: str) -> frozenset[str]:
 def question_terms(text: str) -> dict[str, int]:
     """Every term that a cell could share with the question, and the last place where it stands."""
     sequence = units(text)
-    return {term: place for terms in (sequence, _pairs(sequence)) for place, term in enumerate(terms)}
+    # The 은 of 한국은 is not the header 은.
+    alone = units(_FINAL_PARTICLE.sub(_NO_TERM, text))
+    return {term: place for terms in (alone, _pairs(sequence)) for place, term in enumerate(terms) if term != _NO_TERM}
 
 
 def strength(term: str) -> float:

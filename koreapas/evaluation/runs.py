@@ -26,6 +26,14 @@ _RECIPE = (
     "trainer.max_",
     "trainer.limit_",
 )
+_LATER_SWITCHES = {
+    "encoding.programs": False,
+    "encoding.tapas_text": False,
+    "encoding.final_sep": True,
+    "data.computed": 0,
+    "data.generated_parts": 0,
+    "data.parts": False,
+}
 _NOT_RECIPE = ("encoding.title", "backbone.name", "data.root")
 
 
@@ -53,6 +61,8 @@ class Run:
     def factors(self) -> Factors:
         settings, run = self.settings, self.metrics["run"]
         recipe = {key: value for key, value in settings.items() if key.startswith(_RECIPE) and key not in _NOT_RECIPE}
+        # A switch that is off is the same as one that an earlier release did not have.
+        recipe = {key: value for key, value in recipe.items() if value != _LATER_SWITCHES.get(key, ...)}
         return Factors(
             data=settings["data.name"],
             loss=run["loss"],
@@ -87,6 +97,8 @@ def find_variants(paths: Iterable[Path]) -> list[Variant]:
         metrics = read_json(folder / "metrics.json")
         check_version(metrics.get(METRICS_VERSION_KEY), METRICS_VERSION, folder / "metrics.json")
         run = Run(folder, metrics, read_predictions(folder / "predictions.parquet"))
+        if "em" not in metrics:  # WikiTableQuestions and the like, which the paper's tables have no place for
+            continue
         runs = variants.setdefault(run.factors, Variant(run.factors, {})).runs
         other = runs.setdefault(run.settings["seed"], run)
         if not other.path.samefile(folder):

@@ -2,33 +2,56 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from koreapas.checkpoints.folder import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, is_model_folder
+from koreapas.checkpoints.folder import (
+    CONFIG_FILE,
+    TOKENIZER_FILE,
+    WEIGHTS_FILE,
+    Blueprint,
+    is_model_folder,
+    is_tapas_folder,
+)
 from koreapas.errors import KoreapasError, first_line
 from koreapas.inference.model import Model
 from koreapas.nn.config import ANSWER_HEADS
+
+if TYPE_CHECKING:
+    from koreapas.checkpoints.weights import Weights
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WAY_OUT = "give a run's model folder, such as the outputs/quickstart/model that `make quickstart` writes"
 
 
 def load(source: str | Path, *, device: str | None = None) -> Model:
-    """A model folder, a run's folder, a Lightning .ckpt or a hub id; on the GPU if there is one."""
-    path = locate_model(source)
+    """A model folder, a run's folder, a Lightning .ckpt, a TAPAS checkpoint or a hub id; on the GPU if there is one."""
+    blueprint, weights = read_answering_model(source)
 
     import torch
 
-    from koreapas.checkpoints.weights import read_model, restore_network
+    from koreapas.checkpoints.weights import restore_network
 
-    blueprint, weights = read_model(path)
-    if blueprint.head.kind not in ANSWER_HEADS:
-        raise KoreapasError(f"{source} has no trained answer head; fine-tune it with backbone.name={source}")
     network = restore_network(blueprint, weights)
     try:
         network.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
     except (RuntimeError, AssertionError) as error:
         raise KoreapasError(f"the device {device!r} cannot be used ({first_line(error)}); try cpu") from error
     return Model(blueprint, network.predict)
+
+
+def read_answering_model(source: str | Path) -> tuple[Blueprint, "Weights"]:
+    path = locate_model(source)
+    if is_tapas_folder(path):
+        from koreapas.checkpoints.tapas import read_tapas
+
+        return read_tapas(str(path if Path(source).expanduser().exists() else source))
+
+    from koreapas.checkpoints.weights import read_model
+
+    blueprint, weights = read_model(path)
+    if blueprint.head.kind not in ANSWER_HEADS:
+        raise KoreapasError(f"{source} has no trained answer head; fine-tune it with backbone.name={source}")
+    return blueprint, weights
 
 
 def locate_model(source: str | Path) -> Path:
@@ -40,7 +63,7 @@ def locate_model(source: str | Path) -> Path:
             raise KoreapasError(f"{source} does not exist; {_WAY_OUT}")
         path = _download(str(source))
     for candidate in (path, path / "model"):
-        if path.is_file() or is_model_folder(candidate):
+        if path.is_file() or is_model_folder(candidate) or is_tapas_folder(candidate):
             return candidate
     raise KoreapasError(f"{source} is not a KOreaPAS model with a trained answer head; {_WAY_OUT}")
 

@@ -1,25 +1,25 @@
 """A loaded model."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import polars as pl
 from tqdm import tqdm
 
-from koreapas.answers.answer import Alternative, Answer, Cell
-from koreapas.answers.heat_map import HeatMap
-from koreapas.answers.places import place_of, unit_of
+from koreapas.answers.answer import Answer, Choice, Turn
 from koreapas.checkpoints.folder import Blueprint
-from koreapas.datasets.example import Example
+from koreapas.datasets.example import Example, threads
 from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
 from koreapas.encoding.encoded import Encoded
-from koreapas.encoding.examples import encode_examples
+from koreapas.encoding.examples import by_table
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.layout import TableLayout
+from koreapas.encoding.layout import EncodedPrograms, TableLayout
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import prediction_frame
+from koreapas.inference.answering import best_answer
 from koreapas.inference.decoding import Decoded
 from koreapas.inference.table_choice import likely_tables
 from koreapas.tables.frames import as_table
@@ -32,7 +32,6 @@ Backend = Callable[[Batch[np.ndarray]], dict[str, np.ndarray]]
 BATCH_TOKENS = 2048
 MAX_QUESTION_LENGTH = 500  # characters
 MAX_WHOLE_CELLS = 1000  # ask() shortlists a larger table even for a model that was trained without
-ALTERNATIVES = 3
 
 
 def check_question(question: str) -> None:
@@ -63,15 +62,24 @@ class Model:
             raise KoreapasError("ask_all takes a list of questions; for one, use ask")
         for question in questions:
             check_question(question)
-        tables = self._index(table if isinstance(table, list | tuple) else [table])
-        threshold = self.blueprint.head.decline_below if min_confidence is None else min_confidence
+        tables = self._index(table)
+        threshold = self._threshold(decline, min_confidence)
         progress = tqdm(questions, "Answering", leave=False, delay=2, disable=len(questions) < 10)
-        return [self._answer(question, tables, threshold if decline else 0) for question in progress]
+        return [self._answer(question, tables, threshold) for question in progress]
 
-    def _index(self, sources: Sequence[Any]) -> dict[int, IndexedTable]:
+    def conversation(self, table: Any, *, decline: bool = True, min_confidence: float | None = None) -> "Conversation":
+        """Questions on a table, or on a list of them, that may each refer to the answer before."""
+        return Conversation(self, self._index(table), self._threshold(decline, min_confidence))
+
+    def _threshold(self, decline: bool, min_confidence: float | None) -> float | None:
+        if not decline:
+            return None
+        return self.blueprint.head.decline_below if min_confidence is None else min_confidence
+
+    def _index(self, sources: Any) -> dict[int, IndexedTable]:
         """The tables that have rows, by their place. An index is kept for as long as its table is unchanged."""
         tables = {}
-        for place, table in enumerate(map(as_table, sources)):
+        for place, table in enumerate(map(as_table, sources if isinstance(sources, list | tuple) else [sources])):
             known = self._last_asked.get(place)
             if known and known.table == table and known.table.source == table.source:
                 tables[place] = known
@@ -82,45 +90,22 @@ class Model:
         self._last_asked = tables
         return tables
 
-    def _answer(self, question: str, tables: dict[int, IndexedTable], threshold: float) -> Answer:
-        numbers = list(tables)
+    def _answer(
+        self,
+        question: str,
+        tables: dict[int, IndexedTable],
+        threshold: float | None,
+        previous: dict[int, Turn] | None = None,
+    ) -> Answer:
+        """`previous` is by the number of the table that it was answered from."""
+        numbers, previous = list(tables), previous or {}
         relevance = {numbers[place]: share for place, share in likely_tables(question, [*tables.values()]).items()}
-        outputs = self._run(self._layout(tables[number].table).encode(question, tables[number]) for number in relevance)
-        decoded = {
-            number: Decoded(self.blueprint, output, tables[number].table) for number, output in zip(relevance, outputs)
-        }
-        found = [
-            Alternative(
-                Cell(number, choice.row, choice.column, choice.text),
-                choice.confidence * relevance[number],
-                place_of(tables[number].table, choice.row, choice.column),
-            )
-            for number in decoded
-            for choice in decoded[number].choices(1 + ALTERNATIVES)
-        ]
-        best, *others = sorted(found, key=lambda one: -one.confidence)
-        cell, table = best.cell, tables[best.cell.table].table
-        heat_map = HeatMap(table, decoded[cell.table].probabilities, marked=None)
-        if best.confidence < threshold:
-            return Answer(
-                question,
-                None,
-                [],
-                best.confidence,
-                reason=decoded[cell.table].missing or "unsure",
-                alternatives=[best, *others][:ALTERNATIVES],
-                heat_map=heat_map,
-            )
-        return Answer(
-            question,
-            cell.text,
-            [cell],
-            best.confidence,
-            unit=unit_of(table, cell.row, cell.column),
-            place=best.place,
-            alternatives=others[:ALTERNATIVES],
-            heat_map=replace(heat_map, marked=(cell.row, cell.column)),
+        relevance |= dict.fromkeys(previous, 1.0)  # a follow-up may name nothing
+        asked = (
+            (tables[n].table, self._layout(tables[n].table).encode(question, tables[n], previous=previous.get(n)))
+            for n in relevance
         )
+        return best_answer(question, dict(zip(relevance, self._decode(asked))), relevance, threshold)
 
     def _layout(self, table: Table) -> TableLayout:
         layout = self.blueprint.layout
@@ -128,23 +113,61 @@ class Model:
         return replace(layout, settings=replace(layout.settings, shortlist=True)) if is_large else layout
 
     def predict(self, examples: Sequence[Example]) -> pl.DataFrame:
-        """The best cell for every example, with no declining, in the layout of predictions.parquet."""
-        order: list[int] = []
+        """The best answer for every example, with no declining, in the layout of predictions.parquet."""
+        return prediction_frame(examples, self.choose_all(examples), self.blueprint.head.score_set)
 
-        def encodings() -> Iterator[Encoded]:
-            for index, encoded in encode_examples(self.blueprint.layout, examples):
-                order.append(index)
-                yield encoded
+    def choose_all(self, examples: Sequence[Example]) -> list[dict[str, Choice]]:
+        """Like `choose`, in order and with a progress bar."""
+        choices = dict(tqdm(self.choose(examples), "Answering", len(examples), delay=1))
+        return [choices[index] for index in range(len(examples))]
 
-        choices = {}
-        for place, outputs in enumerate(tqdm(self._run(encodings()), "Answering", len(examples), delay=1)):
-            decoded = Decoded(self.blueprint, outputs, examples[order[place]].table)
-            choices[order[place]] = decoded.best_by_scores()
-        return prediction_frame(
-            examples, [choices[index] for index in range(len(examples))], self.blueprint.head.score_set
-        )
+    def choose(self, examples: Sequence[Example]) -> Iterator[tuple[int, dict[str, Choice]]]:
+        """Each example's index, and its best answer under each set of scores."""
+        layout, main = self.blueprint.layout, self.blueprint.head.score_set
+        for indexed, indices in by_table(examples):
+            turns: dict[str, Turn] = {}
+            for step in zip_longest(*threads(examples, indices)):
+                asked = {index: examples[index] for index in step if index is not None}
+                # In a conversation the true answer before is not looked at.
+                before = (turns.get(one.conversation) if one.conversation else one.previous for one in asked.values())
+                encodings = [
+                    (indexed.table, layout.encode(example.question, indexed, previous=previous))
+                    for example, previous in zip(asked.values(), before)
+                ]
+                for (index, example), decoded in zip(asked.items(), self._decode(encodings)):
+                    best = decoded.best_by_scores()
+                    turns[example.conversation] = Turn(example.question, best[main].cells, best[main].operation)
+                    yield index, best
+
+    def _decode(self, asked: Iterable[tuple[Table, Encoded]]) -> Iterator[Decoded]:
+        tables, encodings = zip(*asked)
+        for table, encoded, outputs in zip(tables, encodings, self._run(encodings)):
+            yield Decoded(
+                self.blueprint, outputs, table, encoded.space if isinstance(encoded, EncodedPrograms) else None
+            )
 
     def _run(self, encodings: Iterable[Encoded]) -> Iterator[dict[str, np.ndarray]]:
         for group in within_budget(encodings, BATCH_TOKENS):
             batch = collate(group)
             yield from split_outputs(self._backend(batch), batch)
+
+
+@dataclass
+class Conversation:
+    _model: Model
+    _tables: dict[int, IndexedTable]
+    _threshold: float | None
+    _previous: dict[int, Turn] | None = None
+
+    def ask(self, question: str) -> Answer:
+        """A question that is declined leaves the answer before it in place."""
+        check_question(question)
+        answer = self._model._answer(question, self._tables, self._threshold, self._previous)
+        if answer.text is not None:
+            number = answer.cells[0].table if answer.cells else next(iter(self._previous or self._tables))
+            cells = tuple((cell.row, cell.column) for cell in answer.cells)
+            self._previous = {number: Turn(question, cells, answer.operation)}
+        return answer
+
+    def reset(self) -> None:
+        self._previous = None

@@ -1,13 +1,14 @@
 """The shape of a network, readable without torch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from koreapas.answers.scoring import GRANULARITIES, SCORE_SETS, parse_granularities
 from koreapas.errors import KoreapasError
 
 ACTIVATIONS = ("gelu", "gelu_new", "relu")
-CELL_ONLY_HEADS = ("tapas", "span", "surface")
+AVERAGES = ("ratio", "first_order", "second_order")
+CELL_ONLY_HEADS = ("tapas", "tapas_qa", "span", "surface", "program")
 ANSWER_HEADS = ("granularity", *CELL_ONLY_HEADS)
 HEADS = (*ANSWER_HEADS, "mlm")
 
@@ -31,16 +32,41 @@ class EncoderConfig:
 
 
 @dataclass(frozen=True)
+class TapasSettings:
+    """Of the tapas_qa head. conf/config.yaml explains each."""
+
+    operations: bool = False
+    one_column: bool = True
+    temperature: float = 1.0
+    operation_temperature: float = 1.0
+    positive_weight: float = 10.0
+    operation_weight: float = 1.0
+    answer_weight: float = 1.0
+    huber_delta: float = 1.0
+    answer_loss_cutoff: float | None = None
+    cell_selection_preference: float = 0.5
+    average: str = "ratio"
+
+    def __post_init__(self) -> None:
+        if self.average not in AVERAGES:
+            raise KoreapasError(f"head.tapas.average must be one of {', '.join(AVERAGES)}")
+        if min(self.temperature, self.operation_temperature, self.huber_delta) <= 0:
+            raise KoreapasError("the temperatures and huber_delta under head.tapas must be above 0")
+
+
+@dataclass(frozen=True)
 class HeadConfig:
     """Sets of granularities may be given as "cell+row" or as lists."""
 
     kind: str = "granularity"
-    losses: Sequence[str] = GRANULARITIES  # or "tapas", "span" or "surface", each of which brings its own head
+    losses: Sequence[str] = GRANULARITIES  # or the name of one of CELL_ONLY_HEADS
     scores: Sequence[str] = ()  # by default, those that are trained
     decline_below: float = 0.0  # the confidence under which ask() gives no answer
     calibrate: bool = False  # after training, set the calibration and decline_below from the validation split
     calibration: Sequence[float] = ()  # a slope and an intercept on the confidence's log-odds
     superlatives: bool = False  # the surface head's choice of a column to order by
+    spans: bool = False  # a second head picks the part of the chosen cell
+    tapas: TapasSettings = field(default_factory=TapasSettings)
 
     def __post_init__(self) -> None:
         kind = str(self.losses) if self.losses in CELL_ONLY_HEADS else self.kind
@@ -50,6 +76,7 @@ class HeadConfig:
         for name, value in {
             "kind": kind,
             "losses": losses,
+            "tapas": TapasSettings(**self.tapas) if isinstance(self.tapas, dict) else self.tapas,
             "scores": parse_granularities(self.scores or losses),
         }.items():
             object.__setattr__(self, name, value)

@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 from koreapas.encoding.batch import Batch
 
+WIDTH = 128  # of the heads that read features
+
 
 class Head(nn.Module):
     """forward(hidden, batch) gives named outputs, and `loss` sums over the batch's `loss_terms`.
@@ -29,6 +31,10 @@ class TokenScorer(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         with torch.autocast(input.device.type, enabled=False):
             return super().forward(input.float()).squeeze(-1)
+
+
+def mlp(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, WIDTH), nn.GELU(), nn.Dropout(0.1), nn.Linear(WIDTH, outputs))
 
 
 def indicator(indices: Tensor, like: Tensor) -> Tensor:

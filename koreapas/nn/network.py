@@ -12,26 +12,38 @@ from koreapas.nn.encoder import Encoder
 from koreapas.nn.granularity_head import GranularityHead
 from koreapas.nn.head import Head
 from koreapas.nn.mlm_head import MaskedTokenHead
+from koreapas.nn.program_head import ProgramHead
 from koreapas.nn.span_head import SpanHead
 from koreapas.nn.surface_head import SurfaceHead
 from koreapas.nn.tapas_head import TapasHead
+from koreapas.nn.tapas_qa_head import TapasQAHead
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig) -> None:
+    def __init__(
+        self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig, programs: bool = False
+    ) -> None:
         super().__init__()
         self.encoder = Encoder(encoder, channels)
         heads: dict[str, Callable[[], Head]] = {
             "granularity": lambda: GranularityHead(encoder.hidden_size, head.losses),
             "tapas": lambda: TapasHead(encoder.hidden_size),
             "span": lambda: SpanHead(encoder.hidden_size),
-            "surface": lambda: SurfaceHead(encoder.hidden_size, head.superlatives),
+            "surface": lambda: SurfaceHead(encoder.hidden_size, head.superlatives, programs),
+            "program": lambda: ProgramHead(encoder.hidden_size),
+            "tapas_qa": lambda: TapasQAHead(encoder.hidden_size, head.tapas),
             "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
         }
         self.head = heads[head.kind]()
+        self.spans = SpanHead(encoder.hidden_size, within_cell=True) if head.spans and head.kind != "span" else None
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
-        return self.head(self.encoder(batch), batch)
+        hidden = self.encoder(batch)
+        return self.head(hidden, batch) | (self.spans(hidden, batch) if self.spans else {})
+
+    def loss(self, batch: Batch[Tensor]) -> Tensor:
+        outputs = self(batch)
+        return self.head.loss(outputs, batch) + (self.spans.loss(outputs, batch) if self.spans else 0)
 
     def to_device(self, batch: Batch[np.ndarray]) -> Batch[Tensor]:
         device = self.encoder.embeddings.norm.weight.device

@@ -1,4 +1,4 @@
-"""One softmax over a table's cells and two ways of having no answer, from token states and surface features."""
+"""One softmax over a table's cells, two ways of having no answer and any programs, from states and features."""
 
 import torch
 from torch import Tensor, nn
@@ -6,75 +6,77 @@ from torch.nn.functional import softplus
 
 from koreapas.encoding.batch import Batch
 from koreapas.encoding.features import COLUMN_ENDS, FEATURE_COUNT, TABLE_ENDS
-from koreapas.nn.head import Head
-from koreapas.nn.segments import segment_log_softmax, segment_logsumexp
+from koreapas.nn.head import WIDTH, Head, mlp
+from koreapas.nn.program_head import ProgramScorer
+from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_max, segment_mean
 
-WIDTH = 128
 SUMMARY = 32  # token states are narrowed to this, so that a small sample does not drown the features in them
 
 
-def _mean(values: Tensor, index: Tensor, count: int) -> Tensor:
-    """Of vectors. A group with none, such as a cell outside the snapshot, gets zeros."""
-    sizes = values.new_zeros(count).index_add(0, index, values.new_ones(len(index)))
-    return values.new_zeros(count, values.shape[1]).index_add(0, index, values) / sizes.clamp(min=1)[:, None]
-
-
-def _max(values: Tensor, index: Tensor, count: int) -> Tensor:
-    spread = index[:, None].expand_as(values)
-    return values.new_zeros(count, values.shape[1]).scatter_reduce(0, spread, values, "amax", include_self=False)
-
-
-def _mlp(inputs: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, WIDTH), nn.GELU(), nn.Dropout(0.1), nn.Linear(WIDTH, outputs))
-
-
 class SurfaceHead(Head):
-    def __init__(self, hidden_size: int, superlatives: bool) -> None:
+    def __init__(self, hidden_size: int, superlatives: bool, programs: bool = False) -> None:
         super().__init__()
         self.narrow = nn.Linear(hidden_size, SUMMARY)
-        self.cell = _mlp(FEATURE_COUNT + 4 * SUMMARY, WIDTH)
-        self.context = _mlp(4 * WIDTH, WIDTH)
+        self.cell = mlp(FEATURE_COUNT + 4 * SUMMARY, WIDTH)
+        self.context = mlp(4 * WIDTH, WIDTH)
         self.score = nn.Linear(WIDTH + FEATURE_COUNT, 1)
-        self.missing = _mlp(2 * WIDTH, 2)
+        self.missing = mlp(2 * WIDTH, 2)
         self.ordering = Ordering() if superlatives else None
+        self.programs = ProgramScorer(hidden_size) if programs else None
+        if programs:
+            self.computed = mlp(4 * WIDTH, 3)
 
     def forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
         with torch.autocast(hidden.device.type, enabled=False):
-            return self._forward(self.narrow(hidden.float()), batch.features.float(), batch)
+            return self._forward(hidden.float(), batch)
 
-    def _forward(self, tokens: Tensor, features: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
+    def _forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
+        tokens, features = self.narrow(hidden), batch.features.float()
         row, column, example = batch.row_of_cell, batch.column_of_cell, batch.example_of_cell
         rows, columns, read = len(batch.example_of_row), len(batch.example_of_column), tokens[batch.cell_tokens]
         states = [
-            _mean(read, batch.cell_of_token, len(row)),
-            _mean(read, column[batch.cell_of_token], columns)[column],
-            _mean(tokens[batch.header_tokens], batch.column_of_header_token, columns)[column],
+            segment_mean(read, batch.cell_of_token, len(row)),
+            segment_mean(read, column[batch.cell_of_token], columns)[column],
+            segment_mean(tokens[batch.header_tokens], batch.column_of_header_token, columns)[column],
             tokens[batch.first_tokens][example],
         ]
         cells = self.cell(torch.cat([features, *states], dim=1))
         # Each cell then sees its row, its column and the whole table.
         around = [
-            _max(cells, row, rows)[row],
-            _mean(cells, column, columns)[column],
-            _max(cells, example, batch.examples)[example],
+            segment_max(cells, row, rows)[row],
+            segment_mean(cells, column, columns)[column],
+            segment_max(cells, example, batch.examples)[example],
         ]
         cells = cells + self.context(torch.cat([cells, *around], dim=1))
-        tables = torch.cat([_max(cells, example, batch.examples), _mean(cells, example, batch.examples)], dim=1)
+        tables = torch.cat(
+            [segment_max(cells, example, batch.examples), segment_mean(cells, example, batch.examples)], dim=1
+        )
 
         logits = self.score(torch.cat([cells, features], dim=1)).squeeze(1)
         if self.ordering is not None:
-            logits = logits + self.ordering(_mean(cells, column, columns), tables, features, batch)[row]
+            logits = logits + self.ordering(segment_mean(cells, column, columns), tables, features, batch)[row]
         # Set against all the cells together, so that "no answer" means the same for any size of table.
-        missing = self.missing(tables) + segment_logsumexp(logits, example, batch.examples)[:, None]
-        return {"cells": logits, "missing": missing}
+        any_cell = segment_logsumexp(logits, example, batch.examples)[:, None]
+        outputs = {"cells": logits, "missing": self.missing(tables) + any_cell}
+        if self.programs is not None:
+            programs, summary = self.programs(hidden, batch)
+            computed, missing = self.computed(torch.cat([tables, summary], dim=1)).split([1, 2], dim=1)
+            # With no program on offer, the question is left to the features alone.
+            is_offered = segment_max(torch.ones_like(programs), batch.owners["programs"], batch.examples)
+            outputs["missing"] = outputs["missing"] + missing * is_offered[:, None]
+            outputs["programs"] = programs + (computed + any_cell)[batch.owners["programs"], 0]
+        return outputs
 
     def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
         cells, numbers = outputs["cells"], torch.arange(batch.examples, device=outputs["cells"].device)
-        logits = torch.cat([cells, outputs["missing"].flatten()])
-        log_p = segment_log_softmax(
-            logits, torch.cat([batch.example_of_cell, numbers.repeat_interleave(2)]), batch.examples
-        )
-        return -log_p[torch.cat([batch.answer_cells, len(cells) + batch.missing])].sum()
+        logits, owners = [cells, outputs["missing"].flatten()], [batch.example_of_cell, numbers.repeat_interleave(2)]
+        right = [batch.answer_cells, len(cells) + batch.missing]
+        if self.programs is not None:
+            logits, owners = [*logits, outputs["programs"]], [*owners, batch.owners["programs"]]
+            right.append(len(cells) + 2 * batch.examples + batch.extras["right_programs"])
+        owner, is_right = torch.cat(owners), torch.cat(right)
+        log_p = segment_log_softmax(torch.cat(logits), owner, batch.examples)
+        return -segment_logsumexp(log_p[is_right], owner[is_right], batch.examples).sum()
 
 
 class Ordering(nn.Module):
@@ -85,14 +87,14 @@ class Ordering(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.by_column = _mlp(3 * WIDTH, 4)
-        self.by_table = _mlp(2 * WIDTH, 4 + 1)  # the table's own order, and how much any of this matters
+        self.by_column = mlp(3 * WIDTH, 4)
+        self.by_table = mlp(2 * WIDTH, 4 + 1)  # the table's own order, and how much any of this matters
 
     def forward(self, columns: Tensor, tables: Tensor, features: Tensor, batch: Batch[Tensor]) -> Tensor:
         """(rows,) what to add to each row's cells."""
         owner, rows = batch.example_of_column, len(batch.example_of_row)
         by_table = self.by_table(tables)
-        is_ordered = _max(features[:, COLUMN_ENDS], batch.column_of_cell, len(owner)) > 0
+        is_ordered = segment_max(features[:, COLUMN_ENDS], batch.column_of_cell, len(owner)) > 0
         by_column = self.by_column(torch.cat([columns, tables[owner]], dim=1)).masked_fill(~is_ordered, -1e4)
         owners = torch.cat([owner, torch.arange(batch.examples, device=owner.device)]).repeat_interleave(4)
         choice = segment_log_softmax(torch.cat([by_column, by_table[:, :4]]).flatten(), owners, batch.examples).exp()
@@ -101,6 +103,6 @@ class Ordering(nn.Module):
         picked = (features[:, COLUMN_ENDS] * of_column[batch.column_of_cell]).sum(dim=1)
         pointer = picked.new_zeros(rows).index_add(0, batch.row_of_cell, picked)
         pointer = pointer + (
-            _max(features[:, TABLE_ENDS], batch.row_of_cell, rows) * of_table[batch.example_of_row]
+            segment_max(features[:, TABLE_ENDS], batch.row_of_cell, rows) * of_table[batch.example_of_row]
         ).sum(dim=1)
         return softplus(by_table[:, 4])[batch.example_of_row] * torch.log(pointer + 0.01)

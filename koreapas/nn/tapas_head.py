@@ -21,14 +21,14 @@ class TapasHead(Head):
         return {
             "cells": cells,
             "headers": headers,
-            "columns": _column_mean(*_pool(self.column_scorer(hidden), batch), batch),
+            "columns": column_mean(*_pool(self.column_scorer(hidden), batch), batch),
         }
 
     def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
         """The answer column's cross-entropy, plus the mean binary one of that column's cells alone."""
         cells = outputs["cells"]
         by_cell = binary_cross_entropy_with_logits(cells, indicator(batch.answer_cells, cells), reduction="none")
-        within_column = _column_mean(by_cell, softplus(outputs["headers"]), batch)  # a header is never the answer
+        within_column = column_mean(by_cell, softplus(outputs["headers"]), batch)  # a header is never the answer
         log_p = segment_log_softmax(outputs["columns"], batch.example_of_column, batch.examples)
         return (within_column - log_p)[batch.column_of_cell[batch.answer_cells]].sum()
 
@@ -41,6 +41,6 @@ def _pool(tokens: Tensor, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
     )
 
 
-def _column_mean(cells: Tensor, headers: Tensor, batch: Batch[Tensor]) -> Tensor:
+def column_mean(cells: Tensor, headers: Tensor, batch: Batch[Tensor]) -> Tensor:
     columns = torch.arange(len(headers), device=headers.device)
     return segment_mean(torch.cat([cells, headers]), torch.cat([batch.column_of_cell, columns]), len(headers))

@@ -4,6 +4,7 @@ import re
 
 # After a final consonant, and after a vowel.
 PARTICLES = {"은": ("은", "는"), "이": ("이", "가"), "을": ("을", "를"), "과": ("과", "와"), "으로": ("으로", "로")}
+PARTICLES |= {ending: (ending, ending[1:]) for ending in ("이나", "이랑", "이야")} | {"이에요": ("이에요", "예요")}
 _RIEUL = 8
 # The final consonant of a digit's or a letter's Korean name; 1 stands for any but ㄹ.
 _FINALS = dict.fromkeys("036mn", 1) | dict.fromkeys("178lr", _RIEUL)

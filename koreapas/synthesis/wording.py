@@ -100,7 +100,7 @@ class Wording:
             spoken = [spoken_date(cell)] * 3 + [spoken_date(cell).split(" ~")[0], *spoken]
         elif value_kind == "text":
             short = without_brackets(cell)
-            spoken += [short] * 4 + [short.split(",")[0], short.split()[-1], short.replace(" ", "")]
+            spoken += [short] * 4 + [short.split(",")[0], short.rpartition(" ")[2], short.replace(" ", "")]
             spoken += [name for name, full in self.lexicon["abbreviations"].items() if cell in full] * 4
         elif self.chance(0.3):
             spoken = [cell.replace(",", "")]

@@ -16,7 +16,7 @@ _NATIVE_TENS = {
 _ENGLISH_SCALES = {"thousand": 1e3, "million": 1e6, "mn": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 _ENGLISH_CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve"
 _ENGLISH_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_WORDS = {"초대": 1} | {
+NUMBER_WORDS = {"초대": 1} | {
     word: number for words in (_ENGLISH_CARDINALS, _ENGLISH_ORDINALS) for number, word in enumerate(words.split())
 }
 
@@ -50,8 +50,8 @@ def amount_in_digits(text: str, start: int = 0) -> tuple[float, int] | None:
 
 
 def amount_in_words(text: str) -> float | None:
-    if text in _WORDS:
-        return _WORDS[text]
+    if text in NUMBER_WORDS:
+        return NUMBER_WORDS[text]
     if (native := _NATIVE.match(text)) and (native[1] or native[2]):
         return _NATIVE_TENS.get(native[1], 0) + _NATIVE_ONES.get(native[2], 0)
     if (sino := _SINO.match(text)) and sino[1].strip():

@@ -95,11 +95,11 @@ def _readings(sample: list[str]) -> list[tuple[Kind, Callable[[Sequence[str]], n
 
 
 def _numbers(cells: Sequence[str]) -> np.ndarray:
-    known = {cell: _number(cell) for cell in set(cells)}
+    known = {cell: read_number(cell) for cell in set(cells)}
     return np.array([known[cell] for cell in cells], dtype=float)
 
 
-def _number(cell: str) -> float | None:
+def read_number(cell: str) -> float | None:
     """Most cells are a plain number with at most a word after it, which means the same in every row."""
     if (plain := _PLAIN_NUMBER.fullmatch(cell)) and (size := _size_of_one(plain[2])):
         number = float(plain[1].replace(",", ""))

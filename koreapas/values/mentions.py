@@ -29,22 +29,28 @@ def find_mentions(question: str) -> list[Mention]:
     mentions = []
     end = 0
     for digit in _VALUE_START.finditer(text):
-        start = digit.start()
-        if start < end:
-            continue
-        if (clock := read_clock(text[start : start + 20])) is not None:
-            mentions.append(Mention("clock", clock, clock))
-        if found := date_at(text, start):
-            date, end = found
-            mentions.append(_period(date))
-            if date.year is not None:
-                mentions.append(Mention("number", date.year, date.year))
-        elif quantity := quantity_at(text, start):
-            size, end = quantity
-            mentions.append(Mention("number", size, size))
-            if 1000 <= size < 3000 and size.is_integer():
-                mentions.append(_period(Date(int(size))))
+        if digit.start() >= end:
+            found, end = mentions_at(text, digit.start())
+            mentions += found
     return mentions
+
+
+def mentions_at(text: str, start: int) -> tuple[list[Mention], int]:
+    """Every reading of the value that begins there in a folded text, and where it ends."""
+    mentions, end = [], start
+    if (clock := read_clock(text[start : start + 20])) is not None:
+        mentions.append(Mention("clock", clock, clock))
+    if found := date_at(text, start):
+        date, end = found
+        mentions.append(_period(date))
+        if date.year is not None:
+            mentions.append(Mention("number", date.year, date.year))
+    elif quantity := quantity_at(text, start):
+        size, end = quantity
+        mentions.append(Mention("number", size, size))
+        if 1000 <= size < 3000 and size.is_integer():
+            mentions.append(_period(Date(int(size))))
+    return mentions, end
 
 
 def _period(date: Date) -> Mention:

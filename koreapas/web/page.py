@@ -9,7 +9,7 @@ import gradio as gr
 from koreapas.answers.answer import Answer
 from koreapas.answers.heat_map import table_html
 from koreapas.errors import KoreapasError
-from koreapas.inference.model import Model
+from koreapas.inference.model import Conversation, Model
 from koreapas.tables.table import Table
 from koreapas.web.uploads import read_upload
 from koreapas.web.words import WORDS
@@ -23,7 +23,7 @@ Words = dict[str, str]
 
 def build_page(model: Model) -> gr.Blocks:
     with gr.Blocks(title="KOreaPAS", analytics_enabled=False, delete_cache=(600, KEEP_SECONDS)) as page:
-        tables = gr.State(None, time_to_live=KEEP_SECONDS)
+        tables, talk = gr.State(None, time_to_live=KEEP_SECONDS), gr.State(None, time_to_live=KEEP_SECONDS)
         with gr.Row():
             intro = gr.Markdown()
             language = gr.Radio(list(WORDS), value="한국어", show_label=False, container=False, scale=0, min_width=230)
@@ -33,6 +33,7 @@ def build_page(model: Model) -> gr.Blocks:
         with gr.Row(equal_height=True):
             question = gr.Textbox(scale=4, max_lines=1, elem_id="question")
             button = gr.Button(variant="primary", scale=1, elem_id="ask")
+            follow_up = gr.Button(scale=1, elem_id="follow-up")
         answer, preview = gr.HTML(elem_id="answer"), gr.HTML(elem_id="preview")
 
         def relabel(name: str) -> list[Any]:
@@ -45,6 +46,7 @@ def build_page(model: Model) -> gr.Blocks:
                 ),
                 gr.update(label=words["question"], placeholder=words["example"]),
                 words["ask"],
+                words["follow_up"],
             ]
 
         def read(path: str | None, depth: int, name: str) -> tuple[list[Table] | None, str, str]:
@@ -56,17 +58,24 @@ def build_page(model: Model) -> gr.Blocks:
                 return None, _failure(error, WORDS[name]), ""
             return found, _preview(found, WORDS[name]), ""
 
-        def ask(found: list[Table] | None, text: str, name: str) -> str:
+        def ask(found: list[Table] | None, text: str, name: str, last: Conversation | None = None) -> tuple[str, Any]:
             words = WORDS[name]
             if not found or not text.strip():
-                return _paragraph(words["no_file" if found is None else "no_question" if found else "no_table"])
+                return _paragraph(words["no_file" if found is None else "no_question" if found else "no_table"]), last
             try:
-                return _answer(model.ask(found, text), words)
+                last = last or model.conversation(found)
+                return _answer(last.ask(text), words), last
             except KoreapasError as error:
-                return _failure(error, words)
+                return _failure(error, words), last
 
         private: dict[str, Any] = {"api_visibility": "private"}
-        gr.on([page.load, language.change], relabel, language, [intro, file, header_rows, question, button], **private)
+        gr.on(
+            [page.load, language.change],
+            relabel,
+            language,
+            [intro, file, header_rows, question, button, follow_up],
+            **private,
+        )
         gr.on(
             [file.change, header_rows.change, language.change],
             read,
@@ -74,7 +83,9 @@ def build_page(model: Model) -> gr.Blocks:
             [tables, preview, answer],
             **private,
         )
-        gr.on([question.submit, button.click], ask, [tables, question, language], answer, **private)
+        gr.on([question.submit, button.click], ask, [tables, question, language], [answer, talk], **private)
+        follow_up.click(ask, [tables, question, language, talk], [answer, talk], **private)
+        gr.on([file.change, header_rows.change], lambda: None, None, talk, **private)
     return page
 
 
@@ -100,8 +111,11 @@ def _preview(tables: list[Table], words: Words) -> str:
 def _answer(answer: Answer, words: Words) -> str:
     headline = words[answer.reason] if answer.reason else f"{answer.text} {answer.unit or ''}"
     place = answer.place
-    facts = [place.sheet, place.cell_name] if place else []
-    others = ", ".join(f"{one.cell.text} ({one.place.address}, {one.confidence:.2f})" for one in answer.alternatives)
+    where = place.cell_name if place and len(answer.cells) == 1 else words["cells"].format(count=len(answer.cells))
+    facts = [answer.formula, *([place.sheet, where] if place else [])]
+    others = ", ".join(
+        f"{one.cell.text} ({one.formula or one.place.address}, {one.confidence:.2f})" for one in answer.alternatives
+    )
     return "".join(
         [
             f"<h2>{escape(headline)}</h2>",

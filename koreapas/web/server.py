@@ -64,6 +64,7 @@ def create_app(model: Model, max_upload: int, loopback_only: bool = True) -> Fas
         sheet: Annotated[str | None, Form()] = None,
         table: Annotated[int | None, Form()] = None,
         header_rows: Annotated[int | None, Form()] = None,
+        conversation: Annotated[bool, Form()] = False,
     ) -> Response:
         """The JSON of `koreapas ask --json`."""
         name = PurePath(file.filename or "upload").name
@@ -74,7 +75,11 @@ def create_app(model: Model, max_upload: int, loopback_only: bool = True) -> Fas
                 with path.open("wb") as stream:
                     shutil.copyfileobj(file.file, stream)
                 tables = read_upload(path, name, sheet=sheet, table=table, header_rows=header_rows)
-            return JSONResponse([answer.to_dict() for answer in model.ask_all(tables, question, decline=decline)])
+            if conversation:
+                answers = [*map(model.conversation(tables, decline=decline).ask, question)]
+            else:
+                answers = model.ask_all(tables, question, decline=decline)
+            return JSONResponse([answer.to_dict() for answer in answers])
         except KoreapasError as error:
             return _refusal(400, str(error))
 

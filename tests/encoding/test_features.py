@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from koreapas import Table
 from koreapas.encoding.features import COLUMN_ENDS, FEATURE_COUNT
 from koreapas.encoding.lexicon import read_lexicon, respell
+from koreapas.encoding.matching import measure_overlap
 from koreapas.encoding.settings import EncodingSettings
 from tests.support import encode
 
@@ -66,3 +67,9 @@ texts = st.sampled_from(["", "가장", "몇 명", "제목", "3 번째로", "12",
 def test_features_are_finite_for_any_table(surface, question, grid):
     encoded = encode(surface, question, Table(grid[0], grid[1:]))
     assert np.isfinite(encoded.features).all() and len(encoded.features) == len(encoded.cells)
+
+
+def test_a_particle_is_not_taken_for_a_header_of_one_syllable():
+    header, rows = ["나라", "금", "은"], [["한국", "13", "9"]]
+    assert measure_overlap("한국은 금이 몇 개야?", header, rows).headers.tolist() == [0, 1, 0]
+    assert measure_overlap("한국의 은은 몇 개야?", header, rows).headers.tolist() == [0, 0, 1]

@@ -1,13 +1,14 @@
 import json
 
 import numpy as np
+import polars as pl
 import pytest
 import torch
 
 import koreapas
 from koreapas.encoding.batch import collate, split_outputs
 from koreapas.nn.config import HeadConfig
-from tests.support import CITIES, encode, overrides, start, train_here
+from tests.support import CITIES, encode, overrides, start, train_here, write_admin
 
 FRUIT = "과일,가격,산지,판매량\n사과,120,나주,7\n포도,350,청송,2\n수박,900,부산,4\n참외,260,상주,9\n자두,480,김천,1\n"
 
@@ -22,7 +23,15 @@ def adapted(backbone, tmp_path_factory):
         "질문,답,파일\n포도는 어디서 났어?,청송,과일.csv\n", encoding="utf-8-sig"
     )
     train_here(
-        *overrides("adapt", backbone, folder / "files", folder / "run", "data.generated=2000", "trainer.max_epochs=4")
+        *overrides(
+            "adapt",
+            backbone,
+            folder / "files",
+            folder / "run",
+            "data.generated=1500",
+            "data.computed=700",
+            "trainer.max_epochs=3",
+        )
     )
     return folder
 
@@ -39,6 +48,15 @@ def adapted(backbone, tmp_path_factory):
 def test_a_model_adapted_to_a_folder_answers_or_says_what_is_missing(adapted, question, text, reason):
     answer = koreapas.load(adapted / "run").ask(koreapas.read_tables(adapted / "files/과일.csv"), question)
     assert (answer.text, answer.reason) == (text, reason)
+
+
+def test_it_computes_and_follows_up(adapted):
+    talk = koreapas.load(adapted / "run").conversation(koreapas.read_tables(adapted / "files/과일.csv"))
+    total, average = talk.ask("판매량 합계는?"), talk.ask("그럼 평균은?")
+    assert (total.text, total.operation, total.formula, len(total.cells)) == ("23", "SUM", "SUM(판매량)", 5)
+    assert total._repr_html_().count('class="answer"') == 5
+    assert (average.text, average.operation) == ("4.6", "AVERAGE")
+    assert talk.ask("가격이 300 이상인 과일은 몇 개야?").text == "3"
 
 
 def test_the_folder_keeps_its_calibration_and_lexicon(adapted):
@@ -85,3 +103,13 @@ def test_the_surface_loss_is_one_softmax_and_ignores_the_neighbours(backbone):
     first, second = (torch.tensor([*one["cells"], *one["missing"][0]]).log_softmax(0) for one in alone)
     assert loss.item() == pytest.approx(-(first[7] + second[-1]).item(), abs=1e-4)
     np.testing.assert_allclose(split_outputs(network.predict(batch), batch)[1]["cells"], alone[1]["cells"], atol=1e-4)
+
+
+def test_a_span_head_learns_the_part_of_a_cell_that_the_paper_drops(backbone, tmp_path):
+    options = ["trainer=cpu", "data.parts=true", "head.spans=true", "optimizer.learning_rate=5e-3", "data.repeats=20"]
+    options += ["trainer.max_epochs=4", "seed=1", "loader.batch_size=8", "trainer.enable_checkpointing=false"]
+    data = write_admin(tmp_path / "data")
+    metrics = train_here(*overrides("finetune_admin", backbone, data, tmp_path / "run", *options))
+    assert (metrics["count"], metrics["data"]["left_out"]["test"]) == (11, {})
+    predictions = pl.read_parquet(tmp_path / "run/predictions.parquet").filter(id="part")
+    assert predictions.select("answer", "prediction").row(0) == ("신고", "신고")

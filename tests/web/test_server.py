@@ -64,6 +64,9 @@ def test_in_a_browser_a_file_is_read_and_the_answers_cell_is_marked(url):
         expect(page.locator("#answer td.answer")).to_have_text("35")
         expect(page.locator("#answer")).to_contain_text("포도 / 가격(원) (B4)")
         assert page.locator("#answer img, #preview img").count() == 0
+        page.locator("#question input, #question textarea").fill("사과 산지는 어디?")
+        page.locator("#follow-up").click()
+        expect(page.locator("#answer td.answer")).to_have_text("나주")
         page.get_by_label("English").check()
         expect(page.locator("#ask")).to_have_text("Ask")
         expect(page.locator("#preview")).to_contain_text("3 rows, 3 columns")

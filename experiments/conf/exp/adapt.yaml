@@ -5,5 +5,7 @@ defaults:
   - override /data: own_files
 
 name: adapt
+encoding:
+  programs: true
 trainer:
   max_epochs: 2

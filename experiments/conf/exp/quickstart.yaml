@@ -5,5 +5,7 @@ defaults:
   - override /data: quickstart
 
 name: quickstart
+encoding:
+  programs: true
 trainer:
   max_epochs: 2

@@ -12,7 +12,6 @@ encoding:
   lexicon: true
 head:
   losses: surface
-  superlatives: true
   calibrate: true
 data:
   unanswerable: 0.15

@@ -1,0 +1,29 @@
+"""WikiTableQuestions and SQA: validation is cut from random-split-1-train, and its dev file is the test set."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from datamodules.base import RunContext
+from datamodules.questions import QuestionsDataModule, Splits
+from koreapas.datasets import sqa, wtq
+from koreapas.datasets.example import Example
+from koreapas.errors import KoreapasError
+
+FORMATS: dict[str, tuple[Callable[[Path], list[Example]], str, str]] = {
+    "wtq": (wtq.read_wtq, wtq.TRAIN_FILE, wtq.DEV_FILE),
+    "sqa": (sqa.read_sqa, sqa.TRAIN_FILE, sqa.DEV_FILE),
+}
+
+
+class DenotationsDataModule(QuestionsDataModule):
+    task = "denotations"
+
+    def __init__(self, context: RunContext, root: str, format: str, validation: float, **options: Any) -> None:
+        read, *names = FORMATS[format]
+        paths = [Path(root).expanduser() / name for name in names]
+        for path in paths:
+            if not path.is_file():
+                raise KoreapasError(f"{path} does not exist; set data.root to the unpacked {format} archive")
+        train, test = map(read, paths)
+        super().__init__(context, Splits.cut(train, test, validation, "table", context.seed), **options)

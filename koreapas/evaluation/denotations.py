@@ -1,0 +1,51 @@
+"""Predictions and scores where an answer is a set: WikiTableQuestions and SQA."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from koreapas.answers.answer import Choice
+from koreapas.answers.denotations import same_denotation
+from koreapas.datasets.example import Example
+
+
+def is_correct(choice: Choice, example: Example) -> bool:
+    """By value where there are targets; in SQA, by the cells' coordinates."""
+    if example.targets:
+        return same_denotation(choice.items, example.targets)
+    return choice.operation == example.operation and set(choice.cells) == set(example.cells)
+
+
+def denotation_frame(examples: Sequence[Example], choices: Sequence[Choice]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "id": example.id,
+            "question": example.question,
+            "answer": example.answer,
+            "prediction": list(choice.items),
+            "correct": is_correct(choice, example),
+            "confidence": choice.confidence,
+            "operation": choice.operation,
+            "formula": choice.formula,
+            "level": example.level,
+            "conversation": example.conversation,
+        }
+        for example, choice in zip(examples, choices, strict=True)
+    )
+
+
+def summarise_denotations(predictions: pl.DataFrame) -> dict[str, Any]:
+    def scores(part: pl.DataFrame) -> dict[str, Any]:
+        return {"count": len(part), "accuracy": 100 * part.select(pl.col("correct").mean()).item()}
+
+    def breakdown(column: str) -> dict[str, Any]:
+        return {
+            key: scores(part) for (key,), part in predictions.sort(column).partition_by(column, as_dict=True).items()
+        }
+
+    summary = scores(predictions) | {"by_operation": breakdown("operation")}
+    if (predictions["conversation"] != "").all():
+        whole = predictions.group_by("conversation").agg(pl.col("correct").all())
+        summary |= {"sequence_accuracy": scores(whole)["accuracy"], "by_position": breakdown("level")}
+    return summary
