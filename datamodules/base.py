@@ -33,6 +33,11 @@ class RunDataModule(LightningDataModule):
         self.context = context
         self.prepare_data_per_node = False
 
+    @classmethod
+    def head_settings(cls, **options: Any) -> dict[str, Any]:
+        """Those that the data decides, such as the names of its labels."""
+        return {}
+
     def statistics(self) -> dict[str, Any]:
         raise NotImplementedError
 

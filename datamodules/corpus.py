@@ -16,6 +16,7 @@ from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import TableLayout
 from koreapas.encoding.masking import Masker
+from koreapas.encoding.rows import RowLayout
 from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
 
@@ -37,7 +38,10 @@ class MaskedTables:
         row = self._row(index)
         rng = np.random.default_rng([self.seed, epoch, index])
         text = f"{row['caption']} {row['description']}"
-        encoded = self.layout.encode(text, IndexedTable(Table(row["header"], row["rows"])))
+        indexed = IndexedTable(Table(row["header"], row["rows"]))
+        if isinstance(self.layout, RowLayout):
+            return self.layout.encode_masked(text, indexed, self.masker, rng)
+        encoded = self.layout.encode(text, indexed)
         return self.masker.mask(encoded.keep_windows([int(rng.integers(len(encoded.lengths)))]), text, rng)
 
     def _row(self, index: int) -> dict[str, Any]:
@@ -68,18 +72,22 @@ class CorpusDataModule(RunDataModule):
         lot = np.concatenate(lots)
         # Whole pages are held out, since the tables of one page are much alike.
         self.held_out = lot <= np.sort(lot)[max(1, min(round(validation * len(lot)), max_validation, len(lot))) - 1]
-        if self.held_out.all():
+        self.trained_on = ~self.held_out
+        if isinstance(context.layout, RowLayout):  # it learns to name columns
+            has_header = np.concatenate([_has_header(path) for path in self.shards])
+            self.held_out, self.trained_on = self.held_out & has_header, self.trained_on & has_header
+        if not (self.trained_on.any() and self.held_out.any()):
             raise KoreapasError(f"{root} has too few pages to hold some out for validation; add tables to it")
 
     def statistics(self) -> dict[str, Any]:
-        return {"train": {"tables": int((~self.held_out).sum())}, "validation": {"tables": int(self.held_out.sum())}}
+        return {"train": {"tables": int(self.trained_on.sum())}, "validation": {"tables": int(self.held_out.sum())}}
 
     def order(self, epoch: int) -> np.ndarray:
         rng = np.random.default_rng([self.context.seed, epoch])
         groups = np.array_split(rng.permutation(len(self.shards)), -(-len(self.shards) // MIXED_SHARDS))
         mixed = [np.concatenate([np.arange(*self.starts[shard : shard + 2]) for shard in group]) for group in groups]
         order = np.concatenate([rng.permutation(indices) for indices in mixed])
-        return order[~self.held_out[order]]
+        return order[self.trained_on[order]]
 
     def masked_tables(self) -> MaskedTables:
         return MaskedTables(self.shards, self.starts, self.context.layout, self.masker, self.context.seed)
@@ -87,12 +95,15 @@ class CorpusDataModule(RunDataModule):
     def token_counts(self) -> np.ndarray:
         """How often each token occurs in a sample of the training tables."""
         tables = replace(self.masked_tables(), masker=replace(self.masker, share=1.0))
+        tables.layout = TableLayout(
+            tables.layout.vocabulary, replace(tables.layout.settings, layout="table", snapshot_rows=0)
+        )
         tokens = [tables(int(index), 0).masked_ids for index in self.order(0)[:COUNTED_TABLES]]
         return np.bincount(np.concatenate(tokens), minlength=len(self.context.layout.vocabulary))
 
     def train_dataloader(self) -> DataLoader:
         loader = self.context.loader
-        sampler = TrainingSampler(self.order, int((~self.held_out).sum()), loader.batch_size, self.trainer)
+        sampler = TrainingSampler(self.order, int(self.trained_on.sum()), loader.batch_size, self.trainer)
         return share_loader(self.masked_tables(), sampler, loader)
 
     def evaluation_loader(self, split: str) -> DataLoader:
@@ -100,6 +111,11 @@ class CorpusDataModule(RunDataModule):
         loader = self.context.loader
         requests = evaluation_requests(np.flatnonzero(self.held_out).tolist(), loader.batch_size, self.trainer)
         return share_loader(self.masked_tables(), requests, loader)
+
+
+def _has_header(shard: Path) -> np.ndarray:
+    tables = read_shard(shard, ["infobox", "header"])
+    return (~tables["infobox"] & (tables["header"].list.join("").str.strip_chars() != "")).to_numpy()
 
 
 def _page_lots(shard: Path) -> np.ndarray:

@@ -96,7 +96,8 @@ class QuestionsDataModule(RunDataModule):
         scores_all_cells = context.layout.settings.surface_features
         self.computes = context.layout.settings.programs or context.head.kind == "tapas_qa"
         self.has_spans = context.head.spans or (context.head.kind == "span" and any(one.part for one in splits.train))
-        self.extra_windows = None if scores_all_cells or self.computes or self.has_spans else extra_windows
+        reads_all = scores_all_cells or self.computes or self.has_spans or context.layout.settings.layout == "rows"
+        self.extra_windows = None if reads_all else extra_windows
         # Executing a program needs more than stored arrays, and a conversation needs the model's own last answer.
         self.answers_live = self.computes or any(example.conversation for example in splits.test)
         wording = Wording.load(context.seed, Path(templates).expanduser() if templates else None)

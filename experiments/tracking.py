@@ -71,6 +71,8 @@ def log_results(run: Any, metrics: dict[str, Any], predictions: pl.DataFrame | N
     results = {f"test/{name}": metrics[name] for name in metrics if isinstance(metrics[name], float)}
     if predictions is not None:
         columns = [name for name in _TABLE_COLUMNS if name in predictions]
-        results["predictions"] = wandb.Table(columns=columns, data=[list(row) for row in predictions[columns].rows()])
+        results["predictions"] = wandb.Table(
+            columns=[*columns], data=[list(row) for row in predictions[columns].rows()]
+        )
     run.log(results)
     run.summary["metrics"] = {name: value for name, value in metrics.items() if name != "run"}

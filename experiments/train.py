@@ -27,8 +27,10 @@ from koreapas.evaluation.runs import METRICS_VERSION, METRICS_VERSION_KEY
 from koreapas.files import remove, write_json
 from koreapas.nn.config import HeadConfig
 from lightning_modules.base import NetworkModule, OptimizerSettings
+from lightning_modules.columns import ColumnsModule
 from lightning_modules.finetuning import DenotationsModule, FinetuningModule
 from lightning_modules.mcnemar import McNemar
+from lightning_modules.predicting import PredictingModule
 from lightning_modules.pretraining import PretrainingModule
 
 Settings = TypeVar("Settings")
@@ -38,6 +40,7 @@ MODULES: dict[str, type[NetworkModule]] = {
     "pretraining": PretrainingModule,
     "questions": FinetuningModule,
     "denotations": DenotationsModule,
+    "columns": ColumnsModule,
 }
 
 
@@ -62,9 +65,9 @@ def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
         module.network.load_state_dict(read_model(best)[1])
     steps = trainer.global_step
     trainer.validate(module, datamodule=data, verbose=False)
-    if isinstance(module, FinetuningModule):
-        if module.blueprint.head.calibrate and "validation" in module.metrics:
-            module.calibrate()
+    if isinstance(module, FinetuningModule) and module.blueprint.head.calibrate and "validation" in module.metrics:
+        module.calibrate()
+    if isinstance(module, PredictingModule):
         trainer.test(module, datamodule=data, verbose=False)
 
     metrics = module.metrics.get("test", {}) | {
@@ -76,7 +79,7 @@ def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
     }
     if trainer.is_global_zero:
         save_model(folder.model, module.blueprint, module.network)
-        if isinstance(module, FinetuningModule) and "test" in module.metrics:
+        if isinstance(module, PredictingModule) and "test" in module.metrics:
             write_predictions(module.predictions, folder.predictions)
         write_json(folder.metrics, metrics)
         remove(folder.scratch)
@@ -107,7 +110,7 @@ def _build_module(config: DictConfig) -> NetworkModule:
     source = config.encoding.lexicon
     lexicon = read_lexicon(None if source is True else Path(source).expanduser()) if source else {}
     encoding = _section(EncodingSettings, config, "encoding", lexicon=lexicon)
-    head = _section(HeadConfig, config, "head")
+    head = _section(HeadConfig, config, "head", **_data_class(config).head_settings(**_data_options(config)))
     optimizer = _section(OptimizerSettings, config, "optimizer")
     module = MODULES[_data_class(config).task]
     if head.kind not in module.heads:
@@ -120,7 +123,7 @@ def _build_module(config: DictConfig) -> NetworkModule:
 
 
 def _origin(config: DictConfig, backbone: Backbone) -> Origin:
-    before, pretrains = backbone.origin, config.head.kind == "mlm"
+    before, pretrains = backbone.origin, config.head.kind in PretrainingModule.heads
     if pretrains:
         start = (config.name, config.backbone.name, config.backbone.vocabulary)
         paper_start = start == ("pretrain", PAPER_BACKBONE, PAPER_VOCABULARY)
@@ -134,6 +137,10 @@ def _data_class(config: DictConfig) -> type[RunDataModule]:
     return get_class(config.data._target_)
 
 
+def _data_options(config: DictConfig) -> dict[str, Any]:
+    return {str(name): value for name, value in config.data.items() if name not in ("_target_", "name")}
+
+
 def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) -> RunDataModule:
     context = RunContext(
         module.blueprint.layout,
@@ -142,8 +149,7 @@ def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) ->
         folder.scratch,
         module.blueprint.head,
     )
-    options = {str(name): value for name, value in config.data.items() if name not in ("_target_", "name")}
-    return _data_class(config)(context, **options)
+    return _data_class(config)(context, **_data_options(config))
 
 
 def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:

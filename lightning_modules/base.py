@@ -38,7 +38,7 @@ class OptimizerSettings:
     def rate_of(self, name: str) -> float:
         if name.startswith(("head.", "spans.")) and self.head_learning_rate:
             return self.head_learning_rate
-        is_new = name.startswith(("head.", "spans.", "encoder.embeddings.channels."))
+        is_new = name.startswith(("head.", "spans.", "vertical.", "encoder.embeddings.channels."))
         return (is_new and self.channel_learning_rate) or self.learning_rate
 
     def rate_factor(self, step: int, total: float) -> float:

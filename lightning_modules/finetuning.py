@@ -3,49 +3,23 @@
 from dataclasses import replace
 
 import polars as pl
-import torch
 
 from datamodules.loading import Share
-from datamodules.questions import QuestionsDataModule
 from koreapas.answers.answer import Choice
-from koreapas.encoding.batch import split_outputs
 from koreapas.evaluation.calibration import choose_threshold, fit_calibration
 from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
 from koreapas.evaluation.predictions import prediction_frame, summarise
 from koreapas.inference.decoding import Decoded
 from koreapas.inference.model import Model
 from koreapas.nn.config import ANSWER_HEADS
-from lightning_modules.base import NetworkModule
+from lightning_modules.predicting import PredictingModule
+
+Choices = dict[str, Choice]  # by the set of scores
 
 
-class FinetuningModule(NetworkModule):
+class FinetuningModule(PredictingModule[Choices]):
     heads = ANSWER_HEADS
-    monitor, monitor_mode = "validation/em", "max"
-    predictions: pl.DataFrame  # of the latest evaluation
-    _choices: dict[int, dict[str, Choice]]
-
-    @property
-    def data(self) -> QuestionsDataModule:
-        return self.trainer.datamodule  # type: ignore[attr-defined]
-
-    def on_validation_epoch_start(self) -> None:
-        self._choices = {}
-
-    on_test_epoch_start = on_validation_epoch_start
-
-    def validation_step(self, share: Share) -> None:
-        self._choose(share, "validation")
-
-    def test_step(self, share: Share) -> None:
-        # In fp32, as a loaded model answers, so that the reported score is the one that users get.
-        with torch.autocast(self.device.type, enabled=False):
-            self._choose(share, "test")
-
-    def on_validation_epoch_end(self) -> None:
-        self._score("validation")
-
-    def on_test_epoch_end(self) -> None:
-        self._score("test")
+    monitor = "validation/em"
 
     def calibrate(self) -> None:
         """From the latest validation, on the questions that have an answer."""
@@ -59,21 +33,18 @@ class FinetuningModule(NetworkModule):
         )
         self.blueprint = replace(self.blueprint, head=head)
 
-    def _choose(self, share: Share, split: str) -> None:
+    def predict_share(self, share: Share, split: str) -> dict[int, Choices]:
+        examples = [self.data.splits[split][index] for index in share.indices]
         if self.data.answers_live:
-            examples = [self.data.splits[split][index] for index in share.indices]
             found = Model(self.blueprint, self.network.predict).choose(examples)
-            self._choices |= {share.indices[place]: choices for place, choices in found}
-            return
-        outputs = [output for batch in share.batches for output in split_outputs(self.network.predict(batch), batch)]
-        for index, output in zip(share.indices, outputs, strict=True):
-            decoded = Decoded(self.blueprint, output, self.data.splits[split][index].table)
-            self._choices[index] = decoded.best_by_scores()
+            return {share.indices[place]: choices for place, choices in found}
+        return {
+            index: Decoded(self.blueprint, outputs, example.table).best_by_scores()
+            for index, example, outputs in zip(share.indices, examples, self.outputs_of(share), strict=True)
+        }
 
-    def _score(self, split: str) -> None:
-        choices = self.gather(self._choices)
-        examples = [self.data.splits[split][index] for index in choices]
-        predictions = prediction_frame(examples, [*choices.values()], self.blueprint.head.score_set)
+    def score(self, examples: list, results: list[Choices], split: str) -> None:
+        predictions = prediction_frame(examples, results, self.blueprint.head.score_set)
         seen = [hash(table) in self.data.table_hashes["train"] for table in predictions["table"]]
         self.predictions = predictions.with_columns(seen=pl.Series(seen))
         self.report(split, summarise(self.predictions, self.blueprint.head.decline_below))
@@ -84,8 +55,6 @@ class DenotationsModule(FinetuningModule):
 
     monitor = "validation/accuracy"
 
-    def _score(self, split: str) -> None:
-        choices = self.gather(self._choices)
-        best = [by_scores[self.blueprint.head.score_set] for by_scores in choices.values()]
-        self.predictions = denotation_frame([self.data.splits[split][index] for index in choices], best)
+    def score(self, examples: list, results: list[Choices], split: str) -> None:
+        self.predictions = denotation_frame(examples, [choices[self.blueprint.head.score_set] for choices in results])
         self.report(split, summarise_denotations(self.predictions))

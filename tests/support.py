@@ -52,13 +52,13 @@ def save_tiny_backbone(folder, family="bert", syllables=_SYLLABLES, **options):
     return model
 
 
-def start(folder, head=None, layers=None, **encoding):
+def start(folder, head=None, layers=None, vertical_layers=None, **encoding):
     from koreapas.checkpoints.backbone import BackboneSettings, read_backbone, start_network
     from koreapas.checkpoints.folder import Origin
     from koreapas.encoding.settings import EncodingSettings
     from koreapas.nn.config import HeadConfig
 
-    settings = BackboneSettings(str(folder), layers=layers)
+    settings = BackboneSettings(str(folder), layers=layers, vertical_layers=vertical_layers)
     blueprint, network = start_network(
         read_backbone(str(folder)), settings, EncodingSettings(**encoding), head or HeadConfig(), Origin()
     )

@@ -19,6 +19,7 @@ backbone:
   layers: null          # keep only the first so many
   freeze_word_embeddings: false
   dropout: null         # null keeps the backbone's own
+  vertical_layers: null # across the rows of the rows layout; null keeps the backbone's own
 
 encoding:
   max_tokens: 512       # of one window
@@ -33,6 +34,10 @@ encoding:
   programs: false       # offer the head the sums, counts and selections that the question could mean
   tapas_text: false     # find numbers, dates and empty cells as TAPAS does, in English only
   final_sep: true       # TAPAS has none
+  layout: table         # or TaBERT's rows, or DODUO's columns
+  cell_tokens: 32       # in the rows layout, of a name or a value; in the columns layout, of a column
+  single_column: false  # in the columns layout, each column or pair is read alone
+  character_ngrams: false  # in the columns layout, the head also gets a column's character n-grams
 
 head:
   kind: granularity
@@ -42,6 +47,7 @@ head:
   calibrate: false         # fit the confidence and that threshold on the validation split
   superlatives: false      # the surface head chooses a column to order by; no gain, so no preset has it
   spans: false             # a second head picks the part of the chosen cell
+  pool_columns: false      # the columns head adds the mean of a column's tokens to its [CLS]
   tapas:                   # of the tapas_qa head
     operations: false      # NONE, SUM, AVERAGE and COUNT
     one_column: true       # choose a column, then cells within it

@@ -10,12 +10,14 @@ from koreapas.checkpoints.pretrained import answers_questions, read_encoder, rea
 from koreapas.checkpoints.tapas import read_tapas
 from koreapas.checkpoints.vocabulary_transfer import WORD_BIAS, WORDS, transfer_vocabulary
 from koreapas.checkpoints.weights import Weights, new_network, read_model
-from koreapas.encoding.layout import TableLayout
+from koreapas.encoding.layouts import layout_of
 from koreapas.encoding.settings import EncodingSettings
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.errors import KoreapasError
-from koreapas.nn.config import EncoderConfig, HeadConfig
+from koreapas.nn.config import ANSWER_HEADS, EncoderConfig, HeadConfig
 from koreapas.nn.network import Network
+
+_HEADS_OF_LAYOUT = {"table": (*ANSWER_HEADS, "mlm"), "rows": ("granularity", "tabert"), "columns": ("columns",)}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class BackboneSettings:
     layers: int | None = None  # keep only the first so many
     freeze_word_embeddings: bool = False
     dropout: float | None = None  # None keeps the backbone's own
+    vertical_layers: int | None = None  # for the rows layout; None keeps the backbone's own
 
     def __post_init__(self) -> None:
         if self.layers is not None and self.layers < 0:
@@ -89,6 +92,10 @@ def _read_theirs(name: str) -> Backbone:
 
 
 def _check_fit(head: HeadConfig, encoding: EncodingSettings) -> None:
+    if head.kind not in _HEADS_OF_LAYOUT[encoding.layout]:
+        raise KoreapasError(
+            f"encoding.layout={encoding.layout} suits the heads {', '.join(_HEADS_OF_LAYOUT[encoding.layout])}"
+        )
     if (head.kind == "surface") != encoding.surface_features:
         raise KoreapasError("head.losses=surface and encoding.surface_features=true go together; set both or neither")
     if head.kind != "surface" and (head.kind == "program") != encoding.programs:
@@ -105,13 +112,17 @@ def start_network(
         backbone.encoder,
         layers=backbone.encoder.layers if settings.layers is None else min(backbone.encoder.layers, settings.layers),
         dropout=backbone.encoder.dropout if settings.dropout is None else settings.dropout,
+        vertical_layers=backbone.encoder.vertical_layers
+        if settings.vertical_layers is None
+        else settings.vertical_layers,
     )
     _check_fit(head, encoding)
     if encoding.max_tokens > encoder.max_positions:
         encoding = replace(encoding, max_tokens=encoder.max_positions)
-    blueprint = Blueprint(encoder, head, TableLayout(backbone.vocabulary, encoding), origin)
+    blueprint = Blueprint(encoder, head, layout_of(backbone.vocabulary, encoding), origin)
     network = new_network(blueprint)
-    same_head = backbone.head == head.kind
+    # Labels may differ from one run to the next, so a columns head always starts afresh.
+    same_head = backbone.head == head.kind != "columns" or (backbone.head, head.kind) == ("mlm", "tabert")
     weights = {name: weight for name, weight in backbone.weights.items() if same_head or not name.startswith("head.")}
     network.load_state_dict(weights, strict=False)
     network.encoder.embeddings.words.requires_grad_(not settings.freeze_word_embeddings)

@@ -7,6 +7,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from koreapas.encoding.layout import TableLayout
+from koreapas.encoding.layouts import layout_of
 from koreapas.encoding.settings import EncodingSettings
 from koreapas.encoding.vocabulary import SpecialTokens, Vocabulary
 from koreapas.errors import KoreapasError, first_line
@@ -58,7 +59,7 @@ class Blueprint:
             return cls(
                 EncoderConfig(**config["encoder"]),
                 HeadConfig(**config["head"]),
-                TableLayout(vocabulary, EncodingSettings(**config["encoding"])),
+                layout_of(vocabulary, EncodingSettings(**config["encoding"])),
                 Origin(**config["origin"]),
             )
         except Exception as error:  # tokenizers raises the base class

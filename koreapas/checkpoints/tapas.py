@@ -39,7 +39,7 @@ _METHOD_KEY = "koreapas_method"  # in its config.json: tapas or koreapas, where 
 def read_tapas(name: str) -> tuple[Blueprint, Weights]:
     """With the encoding that it was trained on."""
     with reading_checkpoint(name):
-        model, loading = transformers.TapasForQuestionAnswering.from_pretrained(
+        model, loading = transformers.AutoModelForTableQuestionAnswering.from_pretrained(
             name, dtype=torch.float32, weights_only=True, output_loading_info=True
         )
     config, theirs, vocabulary = model.config, model.state_dict(), read_vocabulary(name)
@@ -59,7 +59,7 @@ def read_tapas(name: str) -> tuple[Blueprint, Weights]:
         )
     if vocabulary.special.empty >= config.vocab_size:  # [EMPTY] was appended, but the checkpoint never learnt it
         vocabulary = Vocabulary(
-            vocabulary.tokenizer, replace(vocabulary.special, empty=vocabulary.tokenizer.token_to_id("[UNK]"))
+            vocabulary.tokenizer, replace(vocabulary.special, empty=vocabulary.tokenizer.get_vocab()["[UNK]"])
         )
     weights = encoder_weights(config, model.tapas.state_dict())
     weights |= {ours: theirs[name][None] if "scorer" in ours else theirs[name] for ours, name in names.items()}
@@ -109,6 +109,7 @@ def write_tapas(folder: Path, blueprint: Blueprint, weights: Weights) -> None:
         raise KoreapasError(f"TAPAS has no place for {', '.join(found)}; train with +exp=wtq or +exp=sqa")
     settings = head.tapas if head.kind == "tapas_qa" else TapasSettings()
     described: dict[str, Any] = {theirs: getattr(settings, ours) for ours, theirs in _SETTINGS.items()}
+    described[_METHOD_KEY] = "tapas"
     config = transformers.TapasConfig(
         vocab_size=encoder.vocabulary_size,
         hidden_size=encoder.hidden_size,
@@ -125,7 +126,7 @@ def write_tapas(folder: Path, blueprint: Blueprint, weights: Weights) -> None:
         aggregation_labels=dict(enumerate(OPERATIONS[:4])) if settings.operations else None,
         no_aggregation_label_index=0 if settings.operations else None,
         use_answer_as_supervision=settings.operations,
-        **described | {_METHOD_KEY: "tapas"},
+        **described,
     )
     model = transformers.TapasForQuestionAnswering(config)
     state = model.state_dict()  # a pooler that no operation head reads stays as it starts

@@ -23,7 +23,7 @@ _CHECKPOINT_PREFIX = "network."
 
 def new_network(blueprint: Blueprint) -> Network:
     settings = blueprint.layout.settings
-    return Network(blueprint.encoder, settings.channels, blueprint.head, settings.programs)
+    return Network(blueprint.encoder, settings.channels, blueprint.head, settings)
 
 
 def save_model(folder: Path, blueprint: Blueprint, network: Network) -> None:

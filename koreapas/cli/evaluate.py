@@ -15,6 +15,9 @@ class Format(StrEnum):
     ADMIN = "admin"
     WTQ = "wtq"
     SQA = "sqa"
+    SOTAB = "sotab"
+    TURL = "turl"
+    COLUMNS = "columns"
 
 
 def evaluate(
@@ -31,6 +34,8 @@ def evaluate(
         raise KoreapasError(f"--predictions {predictions} is a folder or the data itself; name a file")
     if data_format in (Format.WTQ, Format.SQA):
         summary = _denotations(data, data_format, model, device, predictions)
+    elif data_format in (Format.SOTAB, Format.TURL, Format.COLUMNS):
+        summary = _columns(data, data_format, model, device, predictions)
     else:
         summary = _cells(data, data_format, model, device, predictions, parts)
     (print_json if as_json else _show_cells if "by_level" in summary else _show_figures)(summary)
@@ -69,6 +74,26 @@ def _denotations(data: Path, data_format: Format, model: str, device: str | None
     if out:
         write_predictions(predicted, out)
     return summarise_denotations(predicted)
+
+
+def _columns(data: Path, data_format: Format, model: str, device: str | None, out: Path | None) -> dict[str, Any]:
+    from tqdm import tqdm
+
+    from koreapas.datasets.columns import read_columns
+    from koreapas.evaluation.columns import column_frame, summarise_columns
+    from koreapas.evaluation.predictions import write_predictions
+    from koreapas.inference.loading import load
+
+    tables = read_columns(data, data_format)
+    loaded = load(model, device=device)
+    found = [
+        loaded.annotate_columns(one.table, [*one.types], [*one.relations])
+        for one in tqdm(tables, "Annotating", delay=1)
+    ]
+    predicted = column_frame(tables, found)
+    if out:
+        write_predictions(predicted, out)
+    return summarise_columns(predicted) | {"tables": len(tables)}
 
 
 def _show_figures(summary: dict[str, Any], indent: str = "") -> None:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from koreapas.cli import ask, compare, corpus, evaluate, export, mlm_accuracy, read, report, serve, synthesize
+from koreapas.cli import annotate, ask, compare, corpus, evaluate, export, mlm_accuracy, read, report, serve, synthesize
 from koreapas.errors import KoreapasError, one_line_errors
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(read.read)
 app.command()(serve.serve)
 app.command()(synthesize.synthesize)
 app.command()(evaluate.evaluate)
+app.command()(annotate.annotate)
 app.command()(export.export)
 app.command()(compare.compare)
 app.command()(report.report)

@@ -7,6 +7,7 @@ from rich import box, table
 from rich.console import Console
 from rich.text import Text
 
+from koreapas.answers.annotation import Annotation, Label
 from koreapas.answers.answer import Answer
 from koreapas.tables.table import Table
 
@@ -41,6 +42,17 @@ def show_table(shown: Table, number: int, rows: int) -> None:
     names = filter(None, [f"Table {number}", shown.source and shown.source.sheet, shown.title])
     console.print(_text(" · ".join(map(str, names)), "bold"), _text(f"({size})", "dim"))
     _print_grid(console, shown.header[:columns], [[_text(cell) for cell in row[:columns]] for row in shown.rows[:rows]])
+
+
+def show_annotation(shown: Table, annotation: Annotation, subject: int) -> None:
+    def listed(labels: list[Label]) -> Text:
+        return _text(", ".join(f"{label.name} ({label.confidence:.2f})" for label in labels))
+
+    rows = [
+        [_text(name or str(c)), listed(annotation.types.get(c, [])), listed(annotation.relations.get((subject, c), []))]
+        for c, name in enumerate(shown.header)
+    ]
+    _print_grid(Console(), [shown.title or "column", "type", f"relation to {shown.header[subject] or subject}"], rows)
 
 
 def show_answer(answer: Answer) -> None:

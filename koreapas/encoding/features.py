@@ -15,7 +15,7 @@ from koreapas.answers.totals import TOTAL
 from koreapas.encoding import lexicon as words
 from koreapas.encoding.cues import CUES, place_from_the_end
 from koreapas.encoding.lexicon import WordLists
-from koreapas.encoding.matching import Overlap, measure_overlap
+from koreapas.encoding.matching import Overlap, cell_match_channels, measure_overlap
 from koreapas.encoding.terms import cell_terms, question_terms, units
 from koreapas.values.column import MISSING, ColumnValues
 from koreapas.values.mentions import EQUAL, find_mentions, relations
@@ -50,6 +50,10 @@ class View:
     @cached_property
     def overlap(self) -> Overlap:
         return measure_overlap(self.question, self.header, self.body, self.title)
+
+    @property
+    def match_channels(self) -> dict[str, np.ndarray]:
+        return cell_match_channels(self.overlap, edges=(self.rows == 0) + 2 * (self.rows == self.table_length - 1))
 
     @cached_property
     def asked(self) -> dict[str, int]:

@@ -12,7 +12,7 @@ from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.features import View, surface_features
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.lexicon import respell
-from koreapas.encoding.matching import cell_match_channels, token_matches
+from koreapas.encoding.matching import token_matches
 from koreapas.encoding.programs.clues import Clues
 from koreapas.encoding.programs.features import program_extras
 from koreapas.encoding.programs.space import ProgramSpace
@@ -56,22 +56,10 @@ class TableLayout:
     ) -> Encoded:
         """`include` is a cell that a shortlist must hold, as the answer's is in training."""
         table, settings = indexed.table, self.settings
-        text, title = tidy(text), table.heading if settings.title else ""
-        respelled = respell(settings.lexicon, text) if settings.lexicon else text
-        rows, columns = np.arange(len(table.rows)), np.arange(len(table.header))
-        if settings.shortlist:
-            rows, columns = shortlist(respelled, indexed, title)
-        if include:
-            rows, columns = np.union1d(rows, include[:1]), np.union1d(columns, include[1:])
-        if previous:
-            columns = np.union1d(columns, [column for _, column in previous.cells[:1]]).astype(int)
-        header, *body = (
-            [line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))
-        )
-        values = [indexed.values(column) for column in columns.tolist()]
-        view = View(respelled, title, header, body, rows, len(table.rows), values, settings.lexicon)
+        text, (view, columns) = tidy(text), self.view(text, indexed, include, previous)
+        rows = view.rows
         read = snapshot(view, settings.snapshot_rows) if settings.snapshot_rows else np.arange(len(rows))
-        by_cell = tapas_value_channels(text, table, rows, columns) if settings.tapas_text else _value_channels(view)
+        by_cell = tapas_value_channels(text, table, rows, columns) if settings.tapas_text else value_channels(view)
         if previous:
             answered = np.zeros((1 + len(table.rows), len(table.header)), dtype=bool)
             answered[[1 + row for row, _ in previous.cells], [column for _, column in previous.cells]] = True
@@ -82,11 +70,43 @@ class TableLayout:
         if not settings.programs:
             return encoded
         space = ProgramSpace(Clues(text, indexed, columns.tolist(), settings.lexicon, previous))
-        token_ends = [end for _, end in self.vocabulary.split(text).offsets[: self._text_room]]
+        token_ends = [end for _, end in self.vocabulary.split(text).offsets[: self.text_room]]
         return EncodedPrograms(**vars(encoded.with_extras(**program_extras(space, token_ends))), space=space)
 
+    def view(
+        self,
+        text: str,
+        indexed: IndexedTable,
+        include: tuple[int, int] | None = None,
+        previous: Turn | None = None,
+        every_column: bool = False,
+    ) -> tuple[View, np.ndarray]:
+        """The part of the table that is on offer, and its columns' numbers."""
+        table, settings = indexed.table, self.settings
+        text, title = tidy(text), table.heading if settings.title else ""
+        respelled = respell(settings.lexicon, text) if settings.lexicon else text
+        rows, columns = np.arange(len(table.rows)), np.arange(len(table.header))
+        if settings.shortlist:
+            rows, columns = shortlist(respelled, indexed, title)
+            columns = np.arange(len(table.header)) if every_column else columns
+        if include:
+            rows, columns = np.union1d(rows, include[:1]), np.union1d(columns, include[1:])
+        if previous:
+            columns = np.union1d(columns, [column for _, column in previous.cells[:1]]).astype(int)
+        header, *body = (
+            [line[column] for column in columns] for line in (table.header, *(table.rows[row] for row in rows))
+        )
+        values = [indexed.values(column) for column in columns.tolist()]
+        return View(respelled, title, header, body, rows, len(table.rows), values, settings.lexicon), columns
+
+    def _channels(self, by_token: dict[str, np.ndarray]) -> np.ndarray:
+        channels = np.zeros((len(by_token["segment"]), len(self.settings.channels)), dtype=np.uint8)
+        for index, name in enumerate(self.settings.channels):
+            channels[:, index] = by_token.get(name, 0)
+        return channels
+
     @property
-    def _text_room(self) -> int:
+    def text_room(self) -> int:
         return min(self.settings.max_text_tokens, self.settings.max_tokens // 2)
 
     def _tokens(
@@ -112,8 +132,7 @@ class TableLayout:
         in_table = tokens.source >= 0
         by_token = {"segment": in_table, "column": tokens.columns, "row": tokens.rows}
         if self.settings.match_channels:
-            edges = (rows == 0) + 2 * (rows == view.table_length - 1)
-            by_cell |= cell_match_channels(view.overlap, edges)
+            by_cell |= view.match_channels
             place = index_within_runs(window_lengths)
             in_question = (place > 0) & (place <= question_length)
             by_token["token_match"] = token_matches(
@@ -123,9 +142,6 @@ class TableLayout:
             by_token[name] = (
                 np.broadcast_to(values, (1 + len(rows), len(columns)))[lines].ravel()[tokens.source] * in_table
             )
-        channels = np.zeros((len(tokens.ids), len(self.settings.channels)), dtype=np.uint8)
-        for index, name in enumerate(self.settings.channels):
-            channels[:, index] = by_token.get(name, 0)
 
         cell_of_source = np.concatenate(
             [-2 - columns, (read[:, None] * len(columns) + np.arange(len(columns))).ravel()]
@@ -133,7 +149,7 @@ class TableLayout:
         return Encoded(
             token_ids=tokens.ids.astype(np.int32),
             positions=tokens.positions.astype(np.int16),
-            channels=channels,
+            channels=self._channels(by_token),
             lengths=window_lengths,
             cell_of_token=np.where(tokens.is_read, cell_of_source[tokens.source], -1).astype(np.int32),
             cells=np.stack([np.repeat(rows, len(columns)), np.tile(columns, len(rows))], axis=1).astype(np.int32),
@@ -141,8 +157,8 @@ class TableLayout:
 
     def _lead(self, text: str, title: str) -> tuple[np.ndarray, int]:
         """[CLS] question [SEP], then title [SEP] as far as there is room; and the question's length."""
-        special, room = self.vocabulary.special, self._text_room
-        question = self.vocabulary.split(text).ids[:room]
+        special, room = self.vocabulary.special, self.text_room
+        question = self.vocabulary.split(tidy(text)).ids[:room]
         title_ids = self.vocabulary.split(title).ids[: max(0, min(MAX_TITLE_TOKENS, room - len(question) - 1))]
         ending = [*title_ids, special.sep] if title_ids else []
         return np.array([special.cls, *question, special.sep, *ending]), len(question)
@@ -175,7 +191,7 @@ class TableLayout:
         )
 
 
-def _value_channels(view: View) -> dict[str, np.ndarray]:
+def value_channels(view: View) -> dict[str, np.ndarray]:
     """(1 + rows, columns) each. Ranks are those of the whole table, whatever part of it is read."""
     mentions, rows = find_mentions(view.question), view.rows
     channels = np.zeros((3, 1 + len(rows), len(view.header)), dtype=np.int64)

@@ -25,6 +25,7 @@ MATCH_CHANNELS = {
     "row_place": 6,
     "row_edge": 4,
 }
+LAYOUTS = ("table", "rows", "columns")
 MAX_INDEX = 255  # the largest row, column or rank that a channel can hold
 
 
@@ -42,13 +43,24 @@ class EncodingSettings:
     programs: bool = False  # offer the head the sums, counts and selections that the question could mean
     tapas_text: bool = False  # find numbers, dates and empty cells as TAPAS does, in English only
     final_sep: bool = True  # TAPAS has none
+    layout: str = "table"  # or TaBERT's rows, or DODUO's columns
+    cell_tokens: int = 32  # in the rows layout, of a name or a value; in the columns layout, of a column
+    single_column: bool = False  # in the columns layout, each column or pair is read alone
+    character_ngrams: bool = False  # in the columns layout, the head also gets a column's character n-grams
 
     def __post_init__(self) -> None:
         if self.max_tokens < 32 or self.max_text_tokens < 1:
             raise KoreapasError("encoding.max_tokens must be at least 32, and max_text_tokens at least 1")
-        if self.snapshot_rows < 0 or (self.snapshot_rows and not (self.surface_features or self.programs)):
+        if self.layout not in LAYOUTS or self.cell_tokens < 1:
+            raise KoreapasError(f"encoding.layout must be one of {', '.join(LAYOUTS)}, and cell_tokens at least 1")
+        if self.layout == "rows":
+            if self.snapshot_rows < 1:
+                raise KoreapasError("encoding.layout=rows needs encoding.snapshot_rows of at least 1")
+        elif self.snapshot_rows < 0 or (self.snapshot_rows and not (self.surface_features or self.programs)):
             raise KoreapasError("encoding.snapshot_rows must be 0, or above it with encoding.surface_features=true")
 
     @property
     def channels(self) -> dict[str, int]:
+        if self.layout == "columns":
+            return {"segment": TAPAS_CHANNELS["segment"]}
         return TAPAS_CHANNELS | (MATCH_CHANNELS if self.match_channels else {})

@@ -47,16 +47,22 @@ def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np
     return _first_distinct([*matches[:3], *ends, *matches[:6], *beside, *matches, *range(MAX_ROWS)], MAX_ROWS), columns
 
 
-def snapshot(view: View, count: int) -> np.ndarray:
+def snapshot(view: View, count: int, with_ends: bool = True) -> np.ndarray:
     """The few rows of a view that a costly encoder reads: the best matches and, for a superlative, the ends."""
     order = np.argsort(-view.row_scores, kind="stable")
     matches = order[view.row_scores[order] > 0].tolist()
     ends: list[int] = []
-    if asks_for_an_end(view.question):
+    if with_ends and asks_for_an_end(view.question):
         named = np.argsort(-view.overlap.headers, kind="stable")
         matching = view.rows[view.row_scores >= NEARLY_BEST * view.row_scores.max()]
         ends = np.searchsorted(view.rows, [*_ends((view.values[c] for c in named), view.rows, matching)]).tolist()
     return _first_distinct([*ends[:2], *matches, *ends, *range(len(view.rows))], count)
+
+
+def synthetic_row(view: View) -> np.ndarray:
+    """TaBERT's snapshot of one row: for each column, the row of its best cell. The best row wins a tie."""
+    order = np.argsort(-view.row_scores, kind="stable")
+    return order[view.overlap.cells[order].argmax(axis=0)]
 
 
 def _first_distinct(indices: Iterable[int], count: int) -> np.ndarray:

@@ -21,7 +21,8 @@ def with_cell(encoded: Encoded, example: Example, cell: Cell) -> Encoded | None:
     """Like the others here, None if the example has nothing to teach."""
     if example.missing:
         return replace(encoded, missing=np.array([MISSING_PARTS.index(example.missing)]))
-    return encoded.with_answer(*cell) if cell else None
+    encoded = encoded.with_answers([cell] if cell else [])
+    return encoded if len(encoded.answer_cells) else None  # a snapshot may lack it
 
 
 def with_programs(encoded: Encoded, example: Example, cell: Cell) -> Encoded | None:

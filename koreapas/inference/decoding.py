@@ -109,7 +109,8 @@ class Decoded:
         return {scores: self.choices(1, scores)[0] for scores in self._blueprint.head.score_sets}
 
     def heat_map(self, choice: Choice) -> HeatMap:
-        if choice.result:
+        rows, columns = (len(np.unique(index)) for index in self.probabilities.coordinates.T)
+        if choice.result or rows * columns > len(self.probabilities.cell):  # a synthetic row is no grid
             return HeatMap.of_cells(self.table, choice.cells, choice.confidence)
         return HeatMap(self.table, self.probabilities, marked=(choice.row, choice.column))
 

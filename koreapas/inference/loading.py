@@ -14,7 +14,6 @@ from koreapas.checkpoints.folder import (
 )
 from koreapas.errors import KoreapasError, first_line
 from koreapas.inference.model import Model
-from koreapas.nn.config import ANSWER_HEADS
 
 if TYPE_CHECKING:
     from koreapas.checkpoints.weights import Weights
@@ -49,7 +48,7 @@ def read_answering_model(source: str | Path) -> tuple[Blueprint, "Weights"]:
     from koreapas.checkpoints.weights import read_model
 
     blueprint, weights = read_model(path)
-    if blueprint.head.kind not in ANSWER_HEADS:
+    if blueprint.head.kind == "mlm":
         raise KoreapasError(f"{source} has no trained answer head; fine-tune it with backbone.name={source}")
     return blueprint, weights
 

@@ -9,19 +9,24 @@ import numpy as np
 import polars as pl
 from tqdm import tqdm
 
+from koreapas.answers.annotation import Annotation
 from koreapas.answers.answer import Answer, Choice, Turn
 from koreapas.checkpoints.folder import Blueprint
 from koreapas.datasets.example import Example, threads
 from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
+from koreapas.encoding.columns import ColumnLayout
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.examples import by_table
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import EncodedPrograms, TableLayout
+from koreapas.encoding.rows import RowLayout
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import prediction_frame
 from koreapas.inference.answering import best_answer
 from koreapas.inference.decoding import Decoded
 from koreapas.inference.table_choice import likely_tables
+from koreapas.inference.vectors import Vectors, annotation_of, vectors_of
+from koreapas.nn.config import ANSWER_HEADS
 from koreapas.tables.frames import as_table
 from koreapas.tables.table import Table
 from koreapas.text import tidy
@@ -71,7 +76,40 @@ class Model:
         """Questions on a table, or on a list of them, that may each refer to the answer before."""
         return Conversation(self, self._index(table), self._threshold(decline, min_confidence))
 
+    def encode(self, table: Any, question: str) -> Vectors:
+        """TaBERT's vectors of the question's tokens, of every column and of the table, for a parser of your own."""
+        check_question(question)
+        (indexed,) = self._index([table]).values()
+        layout = self._layout(indexed.table)
+        if not isinstance(layout, RowLayout):
+            raise KoreapasError("only a TaBERT model gives these vectors; train one with +exp=tabert_cpu")
+        encoded = layout.sequences(question, *layout.view(question, indexed, every_column=True))
+        tokens = layout.vocabulary.split(tidy(question)).tokens[: layout.text_room]
+        return vectors_of(encoded, next(self._run([encoded])), tokens)
+
+    def annotate(self, table: Any, subject: int = 0) -> Annotation:
+        """Each column's type, its relation to the column `subject`, and its vector. Headers are not read."""
+        (indexed,) = self._index([table]).values()
+        columns = range(len(indexed.table.header))
+        if subject not in columns:
+            raise KoreapasError(f"the table has no column {subject}; columns count from 0")
+        pairs = [(subject, column) for column in columns if column != subject and self.blueprint.head.relations]
+        return self.annotate_columns(indexed.table, columns, pairs)
+
+    def annotate_columns(self, table: Table, typed: Sequence[int], pairs: Sequence[tuple[int, int]]) -> Annotation:
+        """Only those columns' types, and those pairs' relations."""
+        layout = self.blueprint.layout
+        if not isinstance(layout, ColumnLayout):
+            raise KoreapasError("this model does not annotate columns; train one with +exp=doduo_cpu")
+        outputs = next(self._run([layout.encode_columns(table, typed, pairs)]))
+        return annotation_of(self.blueprint.head, outputs, typed, pairs)
+
+    def _check_answers(self) -> None:
+        if (kind := self.blueprint.head.kind) not in ANSWER_HEADS:
+            raise KoreapasError(f"a model with the {kind} head answers no questions on tables; fine-tune it first")
+
     def _threshold(self, decline: bool, min_confidence: float | None) -> float | None:
+        self._check_answers()
         if not decline:
             return None
         return self.blueprint.head.decline_below if min_confidence is None else min_confidence
@@ -123,6 +161,7 @@ class Model:
 
     def choose(self, examples: Sequence[Example]) -> Iterator[tuple[int, dict[str, Choice]]]:
         """Each example's index, and its best answer under each set of scores."""
+        self._check_answers()
         layout, main = self.blueprint.layout, self.blueprint.head.score_set
         for indexed, indices in by_table(examples):
             turns: dict[str, Turn] = {}

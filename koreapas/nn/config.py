@@ -10,7 +10,7 @@ ACTIVATIONS = ("gelu", "gelu_new", "relu")
 AVERAGES = ("ratio", "first_order", "second_order")
 CELL_ONLY_HEADS = ("tapas", "tapas_qa", "span", "surface", "program")
 ANSWER_HEADS = ("granularity", *CELL_ONLY_HEADS)
-HEADS = (*ANSWER_HEADS, "mlm")
+HEADS = (*ANSWER_HEADS, "mlm", "tabert", "columns")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class EncoderConfig:
     activation: str = "gelu"
     norm_epsilon: float = 1e-12
     dropout: float = 0.1
+    vertical_layers: int = 0  # across the rows of the rows layout
 
     def __post_init__(self) -> None:
         if self.activation not in ACTIVATIONS:
@@ -67,6 +68,10 @@ class HeadConfig:
     superlatives: bool = False  # the surface head's choice of a column to order by
     spans: bool = False  # a second head picks the part of the chosen cell
     tapas: TapasSettings = field(default_factory=TapasSettings)
+    types: Sequence[str] = ()  # the columns head's labels
+    relations: Sequence[str] = ()
+    multi_label: bool = False
+    pool_columns: bool = False  # add the mean of a column's tokens to its [CLS]
 
     def __post_init__(self) -> None:
         kind = str(self.losses) if self.losses in CELL_ONLY_HEADS else self.kind

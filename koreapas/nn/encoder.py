@@ -1,6 +1,7 @@
 """A BERT-shaped encoder over packed batches, with one embedding for each channel."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from torch import Tensor, nn
 
@@ -49,9 +50,9 @@ class Layer(nn.Module):
         self.output_norm = nn.LayerNorm(config.hidden_size, eps=config.norm_epsilon)
         self.dropout = nn.Dropout(config.dropout)
 
-    def forward(self, hidden: Tensor, lengths: tuple[int, ...], offsets: Tensor) -> Tensor:
+    def forward(self, hidden: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
         qkv = self.qkv(hidden).unflatten(1, (3, self.heads, -1))
-        attended = packed_attention(qkv, lengths, offsets).flatten(1)
+        attended = attend(qkv).flatten(1)
         hidden = self.attention_norm(hidden + self.dropout(self.attention_output(attended)))
         return self.output_norm(hidden + self.dropout(self.contract(self.activation(self.expand(hidden)))))
 
@@ -66,5 +67,5 @@ class Encoder(nn.Module):
         """(tokens, hidden size)"""
         hidden = self.embeddings(batch)
         for layer in self.layers:
-            hidden = layer(hidden, batch.lengths, batch.offsets)
+            hidden = layer(hidden, partial(packed_attention, lengths=batch.lengths, offsets=batch.offsets))
         return hidden

@@ -20,8 +20,14 @@ class MaskedTokenHead(Head):
         self._tied = (words,)  # in a tuple, so that the encoder alone owns and saves it
 
     def forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
-        states = self.norm(self.activation(self.transform(hidden[batch.masked_tokens])))
-        return {"vocabulary": linear(states, self._tied[0].weight, self.bias)}  # (masked, vocabulary)
+        return {"vocabulary": self.vocabulary_logits(hidden[batch.masked_tokens])}  # (masked, vocabulary)
+
+    def vocabulary_logits(self, states: Tensor) -> Tensor:
+        return linear(self.norm(self.activation(self.transform(states))), self._tied[0].weight, self.bias)
+
+    def targets(self, batch: Batch) -> dict[str, tuple[Tensor, Tensor]]:
+        """For each objective, in the order of the logits: the tokens to give, and their examples."""
+        return {"text": (batch.masked_ids, (batch.masked_tokens[:, None] >= batch.first_tokens).sum(1) - 1)}
 
     @torch.no_grad()
     def start_from_frequencies(self, counts: Tensor) -> None:
@@ -29,11 +35,14 @@ class MaskedTokenHead(Head):
         smoothed = counts + 0.05 * counts.sum() / len(counts)
         self.bias.copy_((smoothed / smoothed.sum()).log())
 
+    def wanted(self, batch: Batch[Tensor]) -> Tensor:
+        return torch.cat([ids for ids, _ in self.targets(batch).values()])
+
     def token_losses(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
-        return cross_entropy(outputs["vocabulary"], batch.masked_ids, reduction="none")
+        return cross_entropy(outputs["vocabulary"], self.wanted(batch), reduction="none")
 
     def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
         return self.token_losses(outputs, batch).sum()
 
     def loss_terms(self, batch: Batch) -> int:
-        return len(batch.masked_ids)
+        return sum(len(ids) for ids, _ in self.targets(batch).values())

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from koreapas.encoding.batch import Batch
+from koreapas.encoding.settings import EncodingSettings
+from koreapas.nn.columns_head import ColumnsHead
 from koreapas.nn.config import EncoderConfig, HeadConfig
 from koreapas.nn.encoder import Encoder
 from koreapas.nn.granularity_head import GranularityHead
@@ -15,31 +17,40 @@ from koreapas.nn.mlm_head import MaskedTokenHead
 from koreapas.nn.program_head import ProgramHead
 from koreapas.nn.span_head import SpanHead
 from koreapas.nn.surface_head import SurfaceHead
+from koreapas.nn.tabert_head import TabertHead
 from koreapas.nn.tapas_head import TapasHead
 from koreapas.nn.tapas_qa_head import TapasQAHead
+from koreapas.nn.vertical import Vertical
+
+_PLAIN = EncodingSettings()
 
 
 class Network(nn.Module):
     def __init__(
-        self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig, programs: bool = False
+        self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig, encoding: EncodingSettings = _PLAIN
     ) -> None:
         super().__init__()
         self.encoder = Encoder(encoder, channels)
+        self.vertical = Vertical(encoder) if encoding.layout == "rows" else None
         heads: dict[str, Callable[[], Head]] = {
             "granularity": lambda: GranularityHead(encoder.hidden_size, head.losses),
             "tapas": lambda: TapasHead(encoder.hidden_size),
             "span": lambda: SpanHead(encoder.hidden_size),
-            "surface": lambda: SurfaceHead(encoder.hidden_size, head.superlatives, programs),
+            "surface": lambda: SurfaceHead(encoder.hidden_size, head.superlatives, encoding.programs),
             "program": lambda: ProgramHead(encoder.hidden_size),
             "tapas_qa": lambda: TapasQAHead(encoder.hidden_size, head.tapas),
+            "tabert": lambda: TabertHead(encoder, self.encoder.embeddings.words),
+            "columns": lambda: ColumnsHead(encoder.hidden_size, head, encoding.character_ngrams),
             "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
         }
         self.head = heads[head.kind]()
         self.spans = SpanHead(encoder.hidden_size, within_cell=True) if head.spans and head.kind != "span" else None
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
-        hidden = self.encoder(batch)
-        return self.head(hidden, batch) | (self.spans(hidden, batch) if self.spans else {})
+        hidden, vectors = self.encoder(batch), {}
+        if self.vertical:
+            hidden, vectors["aligned"] = self.vertical(hidden, batch)
+        return vectors | self.head(hidden, batch) | (self.spans(hidden, batch) if self.spans else {})
 
     def loss(self, batch: Batch[Tensor]) -> Tensor:
         outputs = self(batch)

@@ -79,7 +79,9 @@ class TapasQAHead(TapasHead):
         def total(terms: Tensor) -> Tensor:
             return segment_sum(terms, example, batch.examples)
 
-        others, variance = total(p)[example] - p + 1, total(p * (1 - p))[example] - p * (1 - p)
+        # TAPAS spreads a cell's probability over its tokens, and sets each token against all the others.
+        own = p / segment_sum(torch.ones_like(batch.cell_of_token), batch.cell_of_token, len(p))
+        others, variance = total(p)[example] - own + 1, total(p * (1 - own))[example] - own * (1 - own)
         averages = {
             "ratio": total(p * values) / (total(p) + EPSILON),
             "first_order": total(p * values / others),
