@@ -38,6 +38,10 @@ class RunDataModule(LightningDataModule):
         """Those that the data decides, such as the names of its labels."""
         return {}
 
+    @classmethod
+    def encoding_settings(cls, **options: Any) -> dict[str, Any]:
+        return {}
+
     def statistics(self) -> dict[str, Any]:
         raise NotImplementedError
 

@@ -6,7 +6,7 @@ Lightning step is an optimiser step, and sees the same examples, on any hardware
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from lightning import Trainer
@@ -85,6 +85,12 @@ def evaluation_requests(indices: Sequence[int], batch_size: int, trainer: Traine
     """A rank left with nothing repeats an example, since all must take as many steps. Count each index once."""
     batches = [indices[start : start + batch_size] for start in range(0, len(indices), batch_size)]
     return [Request(0, list(batch[trainer.global_rank :: trainer.world_size] or batch[:1])) for batch in batches]
+
+
+def index_loader(groups: Sequence[list[int]]) -> DataLoader:
+    """For a module that encodes as it goes."""
+    shares: Any = [Share(indices, []) for indices in groups]
+    return DataLoader(shares, batch_size=None)
 
 
 def share_loader(fetch: Fetch, sampler: TrainingSampler | list[Request], settings: LoaderSettings) -> DataLoader:

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from datamodules.base import RunContext, RunDataModule
 from datamodules.generated import generated_examples, withheld_examples
-from datamodules.loading import Share, TrainingSampler, evaluation_requests, share_loader
+from datamodules.loading import TrainingSampler, evaluation_requests, index_loader, share_loader
 from datamodules.store import Store, write_store
 from koreapas.datasets.example import Example, distinct_tables, threads
 from koreapas.encoding.encoded import Encoded
@@ -177,7 +177,6 @@ class QuestionsDataModule(RunDataModule):
         if self.answers_live:
             groups = threads(examples, (index for _, indices in by_table(examples) for index in indices))
             requests = evaluation_requests(range(len(groups)), loader.batch_size, self.trainer)
-            shares: Any = [Share([index for at in request.indices for index in groups[at]], []) for request in requests]
-            return DataLoader(shares, batch_size=None)
+            return index_loader([[index for at in request.indices for index in groups[at]] for request in requests])
         requests = evaluation_requests(range(len(examples)), loader.batch_size, self.trainer)
         return share_loader(StoredExamples(Store(self.context.scratch / split), self.context.seed), requests, loader)

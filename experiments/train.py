@@ -30,6 +30,7 @@ from lightning_modules.base import NetworkModule, OptimizerSettings
 from lightning_modules.columns import ColumnsModule
 from lightning_modules.finetuning import DenotationsModule, FinetuningModule
 from lightning_modules.mcnemar import McNemar
+from lightning_modules.multihop import MultihopModule
 from lightning_modules.predicting import PredictingModule
 from lightning_modules.pretraining import PretrainingModule
 
@@ -41,6 +42,7 @@ MODULES: dict[str, type[NetworkModule]] = {
     "questions": FinetuningModule,
     "denotations": DenotationsModule,
     "columns": ColumnsModule,
+    "multihop": MultihopModule,
 }
 
 
@@ -109,10 +111,13 @@ def _build_module(config: DictConfig) -> NetworkModule:
     settings = _section(BackboneSettings, config, "backbone")
     source = config.encoding.lexicon
     lexicon = read_lexicon(None if source is True else Path(source).expanduser()) if source else {}
-    encoding = _section(EncodingSettings, config, "encoding", lexicon=lexicon)
-    head = _section(HeadConfig, config, "head", **_data_class(config).head_settings(**_data_options(config)))
+    data, options = _data_class(config), _data_options(config)
+    encoding = _section(
+        EncodingSettings, config, "encoding", **{"lexicon": lexicon} | data.encoding_settings(**options)
+    )
+    head = _section(HeadConfig, config, "head", **data.head_settings(**options))
     optimizer = _section(OptimizerSettings, config, "optimizer")
-    module = MODULES[_data_class(config).task]
+    module = MODULES[data.task]
     if head.kind not in module.heads:
         raise KoreapasError(f"head.kind={head.kind} cannot learn from the data set {config.data.name}")
     if settings.name.startswith("outputs/") and not Path(settings.name).exists():

@@ -34,7 +34,7 @@ encoding:
   programs: false       # offer the head the sums, counts and selections that the question could mean
   tapas_text: false     # find numbers, dates and empty cells as TAPAS does, in English only
   final_sep: true       # TAPAS has none
-  layout: table         # or TaBERT's rows, or DODUO's columns
+  layout: table         # or TaBERT's rows, DODUO's columns, or the multi-hop reader's passage
   cell_tokens: 32       # in the rows layout, of a name or a value; in the columns layout, of a column
   single_column: false  # in the columns layout, each column or pair is read alone
   character_ngrams: false  # in the columns layout, the head also gets a column's character n-grams
@@ -48,6 +48,7 @@ head:
   superlatives: false      # the surface head chooses a column to order by; no gain, so no preset has it
   spans: false             # a second head picks the part of the chosen cell
   pool_columns: false      # the columns head adds the mean of a column's tokens to its [CLS]
+  single_hop: false        # the multihop head as the baseline, which reads each paragraph alone
   tapas:                   # of the tapas_qa head
     operations: false      # NONE, SUM, AVERAGE and COUNT
     one_column: true       # choose a column, then cells within it

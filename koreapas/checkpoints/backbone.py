@@ -17,7 +17,12 @@ from koreapas.errors import KoreapasError
 from koreapas.nn.config import ANSWER_HEADS, EncoderConfig, HeadConfig
 from koreapas.nn.network import Network
 
-_HEADS_OF_LAYOUT = {"table": (*ANSWER_HEADS, "mlm"), "rows": ("granularity", "tabert"), "columns": ("columns",)}
+_HEADS_OF_LAYOUT = {
+    "table": (*ANSWER_HEADS, "mlm"),
+    "rows": ("granularity", "tabert"),
+    "columns": ("columns",),
+    "passage": ("multihop",),
+}
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,7 @@ def _read_theirs(name: str) -> Backbone:
         # An appended [EMPTY] starts as the average word.
         appended = rows.mean(dim=0).expand(max(0, len(vocabulary) - len(rows)), *rows.shape[1:])
         weights[key] = torch.cat([rows, appended])[: len(vocabulary)]
-    head = "mlm" if WORD_BIAS in weights else None
+    head = "mlm" if WORD_BIAS in weights else "multihop" if "head.scorer.weight" in weights else None
     if answers_questions(_expanded(name)):
         blueprint, answering = read_tapas(_expanded(name))
         weights |= {key: weight for key, weight in answering.items() if key.startswith("head.")}
@@ -124,6 +129,8 @@ def start_network(
     # Labels may differ from one run to the next, so a columns head always starts afresh.
     same_head = backbone.head == head.kind != "columns" or (backbone.head, head.kind) == ("mlm", "tabert")
     weights = {name: weight for name, weight in backbone.weights.items() if same_head or not name.startswith("head.")}
-    network.load_state_dict(weights, strict=False)
+    # A layer for other labels, or for another number of them, starts afresh too.
+    shapes = {name: weight.shape for name, weight in network.state_dict().items()}
+    network.load_state_dict({name: one for name, one in weights.items() if shapes.get(name) == one.shape}, strict=False)
     network.encoder.embeddings.words.requires_grad_(not settings.freeze_word_embeddings)
     return blueprint, network

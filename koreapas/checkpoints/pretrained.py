@@ -42,19 +42,22 @@ def reading_checkpoint(name: str) -> Iterator[None]:
 
 
 def read_encoder(name: str) -> tuple[EncoderConfig, EncodingSettings, Weights]:
-    """With its MLM head, if it has one, and the encoding that it was trained on."""
+    """With its MLM head or an extractive reader's, if it has one, and the encoding that it was trained on."""
     with reading_checkpoint(name):
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if config.model_type not in FAMILIES:
             raise KoreapasError(f"{name} is a {config.model_type} model; use one of {', '.join(FAMILIES)}")
-        model, loading = transformers.AutoModelForMaskedLM.from_pretrained(
-            name, dtype=torch.float32, weights_only=True, output_loading_info=True
-        )
+        is_reader = config.model_type != "tapas" and "QuestionAnswering" in str(config.architectures)
+        kind = transformers.AutoModelForQuestionAnswering if is_reader else transformers.AutoModelForMaskedLM
+        model, loading = kind.from_pretrained(name, dtype=torch.float32, weights_only=True, output_loading_info=True)
     missing = set(loading["missing_keys"])  # transformers fills these at random
     if lacking := sorted(key for key in missing if key.startswith(f"{model.base_model_prefix}.")):
         raise KoreapasError(f"{name} is not a complete transformers checkpoint: it lacks {lacking[0]}")
     loaded = {key: weight for key, weight in model.state_dict().items() if key not in missing}
     weights = encoder_weights(config, model.base_model.state_dict()) | mlm_head_weights(config, loaded)
+    weights |= {
+        f"head.scorer.{part}": loaded[key] for part in ("weight", "bias") if (key := f"qa_outputs.{part}") in loaded
+    }
     encoding = EncodingSettings(reset_positions=getattr(config, "reset_position_index_per_cell", False))
     return encoder_config(config), encoding, weights
 

@@ -1,4 +1,4 @@
-"""transformers' names for our weights, for BERT, RoBERTa and XLM-R, ELECTRA and TAPAS."""
+"""transformers' names for our weights, for BERT, DistilBERT, RoBERTa and XLM-R, ELECTRA and TAPAS."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from koreapas.checkpoints.weights import Weights
 from koreapas.encoding.settings import TAPAS_CHANNELS
 from koreapas.nn.config import EncoderConfig
 
-FAMILIES = ("bert", "roberta", "xlm-roberta", "electra", "tapas")
+FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "electra", "tapas")
 
 _EMBEDDINGS = {
     "words": "embeddings.word_embeddings",
@@ -25,6 +25,14 @@ _LAYER = {
     "output_norm": ["output.LayerNorm"],
 }
 
+_DISTILBERT_LAYER = {
+    "qkv": ["attention.q_lin", "attention.k_lin", "attention.v_lin"],
+    "attention_output": ["attention.out_lin"],
+    "attention_norm": ["sa_layer_norm"],
+    "expand": ["ffn.lin1"],
+    "contract": ["ffn.lin2"],
+    "output_norm": ["output_layer_norm"],
+}
 TAPAS_HEAD = {
     "head.cell_scorer.weight": "output_weights",
     "head.cell_scorer.bias": "output_bias",
@@ -41,6 +49,7 @@ _BERT_MLM = ("cls.predictions.transform.dense", "cls.predictions.transform.Layer
 _ROBERTA_MLM = ("lm_head.dense", "lm_head.layer_norm", "lm_head")
 _ELECTRA_MLM = ("generator_predictions.dense", "generator_predictions.LayerNorm", "generator_lm_head")
 _MLM = {"roberta": _ROBERTA_MLM, "xlm-roberta": _ROBERTA_MLM, "electra": _ELECTRA_MLM}
+_MLM["distilbert"] = ("vocab_transform", "vocab_layer_norm", "vocab_projector")
 
 
 def _first_position(config: Any) -> int:
@@ -49,6 +58,11 @@ def _first_position(config: Any) -> int:
 
 
 def encoder_config(config: Any) -> EncoderConfig:
+    if config.model_type == "distilbert":
+        sizes = config.dim, config.dim, config.hidden_dim, config.n_layers, config.n_heads
+        return EncoderConfig(
+            config.vocab_size, *sizes, config.max_position_embeddings, config.activation, dropout=config.dropout
+        )
     return EncoderConfig(
         vocabulary_size=config.vocab_size,
         hidden_size=config.hidden_size,
@@ -63,12 +77,13 @@ def encoder_config(config: Any) -> EncoderConfig:
     )
 
 
-def encoder_names(layers: int) -> dict[str, list[str]]:
+def encoder_names(layers: int, family: str = "bert") -> dict[str, list[str]]:
     """For each weight that an encoder of ours may have, those of a transformers base model that it joins."""
     sources = {f"embeddings.{ours}": [name] for ours, name in _EMBEDDINGS.items()}
+    stack, parts = ("transformer", _DISTILBERT_LAYER) if family == "distilbert" else ("encoder", _LAYER)
     for layer in range(layers):
-        for ours, names in _LAYER.items():
-            sources[f"layers.{layer}.{ours}"] = [f"encoder.layer.{layer}.{name}" for name in names]
+        for ours, names in parts.items():
+            sources[f"layers.{layer}.{ours}"] = [f"{stack}.layer.{layer}.{name}" for name in names]
     for index, channel in enumerate(TAPAS_CHANNELS):
         sources[f"embeddings.channels.{channel}"] = [f"embeddings.token_type_embeddings_{index}"]
     return {
@@ -82,7 +97,7 @@ def encoder_weights(config: Any, theirs: Weights) -> Weights:
     """From the state of a transformers base model. Channels that it lacks are left out."""
     weights = {
         ours: torch.cat([theirs[name] for name in names])
-        for ours, names in encoder_names(config.num_hidden_layers).items()
+        for ours, names in encoder_names(config.num_hidden_layers, config.model_type).items()
         if names[0] in theirs
     }
     positions = "encoder.embeddings.positions.weight"
@@ -91,6 +106,8 @@ def encoder_weights(config: Any, theirs: Weights) -> Weights:
         # RoBERTa has one token type and BERT two; the last stands in for the segments that they lack.
         segments = torch.arange(TAPAS_CHANNELS["segment"]).clamp(max=len(types) - 1)
         weights["encoder.embeddings.channels.segment.weight"] = types[segments]
+    elif config.model_type == "distilbert":  # it has none
+        weights["encoder.embeddings.channels.segment.weight"] = torch.zeros(TAPAS_CHANNELS["segment"], config.dim)
     return weights
 
 

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, print_json
+from koreapas.cli.multihop import AliasesOption
+from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, print_figures, print_json
 from koreapas.errors import KoreapasError
 
 
@@ -18,16 +19,20 @@ class Format(StrEnum):
     SOTAB = "sotab"
     TURL = "turl"
     COLUMNS = "columns"
+    TWO_WIKI = "2wiki"
 
 
 def evaluate(
     data: Annotated[Path, typer.Argument(help="The file of questions and answers.")],
     model: ModelOption,
     data_format: Annotated[Format, typer.Option("--format")] = Format.KORWIKITQ,
-    predictions: Annotated[Path | None, typer.Option(help="Write each prediction to this Parquet file.")] = None,
+    predictions: Annotated[
+        Path | None, typer.Option(help="Write each prediction to this Parquet file; for 2wiki, JSON.")
+    ] = None,
     device: DeviceOption = None,
     as_json: JsonOption = False,
     parts: Annotated[bool, typer.Option("--parts", help="Of admin, also the answers that are parts of cells.")] = False,
+    aliases: AliasesOption = None,
 ) -> None:
     """Score a model on a data set. Every question counts."""
     if predictions and (predictions.is_dir() or predictions.resolve() == data.resolve()):
@@ -36,9 +41,11 @@ def evaluate(
         summary = _denotations(data, data_format, model, device, predictions)
     elif data_format in (Format.SOTAB, Format.TURL, Format.COLUMNS):
         summary = _columns(data, data_format, model, device, predictions)
+    elif data_format == Format.TWO_WIKI:
+        summary = _multihop(data, model, device, predictions, aliases)
     else:
         summary = _cells(data, data_format, model, device, predictions, parts)
-    (print_json if as_json else _show_cells if "by_level" in summary else _show_figures)(summary)
+    (print_json if as_json else _show_cells if "by_level" in summary else print_figures)(summary)
 
 
 def _cells(
@@ -96,12 +103,19 @@ def _columns(data: Path, data_format: Format, model: str, device: str | None, ou
     return summarise_columns(predicted) | {"tables": len(tables)}
 
 
-def _show_figures(summary: dict[str, Any], indent: str = "") -> None:
-    for name, value in summary.items():
-        shown = "" if isinstance(value, dict) else f"{value:.2f}" if isinstance(value, float) else value
-        print(f"{indent}{name.replace('_', ' ')}: {shown}")
-        if isinstance(value, dict):
-            _show_figures(value, indent + "  ")
+def _multihop(data: Path, model: str, device: str | None, out: Path | None, aliases: Path | None) -> dict[str, Any]:
+    from tqdm import tqdm
+
+    from koreapas.datasets.two_wiki import read_aliases, read_two_wiki, write_predictions
+    from koreapas.evaluation.multihop import summarise_multihop
+    from koreapas.inference.loading import load
+
+    records, names = read_two_wiki(data), read_aliases(aliases) if aliases else {}
+    loaded = load(model, device=device)
+    found = {one.id: loaded.read(one.question, one.context) for one in tqdm(records, "Answering", delay=1)}
+    if out:
+        write_predictions(out, found)
+    return summarise_multihop(records, found, names)
 
 
 def _show_cells(summary: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import ModelOption
+from koreapas.cli.options import ModelOption, check_new_folder
 from koreapas.errors import KoreapasError
 
 
@@ -20,8 +20,7 @@ def export(
 
     if not tapas:
         raise KoreapasError("name a format: --transformers")
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise KoreapasError(f"{out} exists; choose another --out")
+    check_new_folder(out)
     blueprint, weights = read_answering_model(model)
 
     from koreapas.checkpoints.tapas import encoding_differences, write_tapas

@@ -6,7 +6,20 @@ import sys
 
 import typer
 
-from koreapas.cli import annotate, ask, compare, corpus, evaluate, export, mlm_accuracy, read, report, serve, synthesize
+from koreapas.cli import (
+    annotate,
+    ask,
+    compare,
+    corpus,
+    evaluate,
+    export,
+    mlm_accuracy,
+    multihop,
+    read,
+    report,
+    serve,
+    synthesize,
+)
 from koreapas.errors import KoreapasError, one_line_errors
 
 app = typer.Typer(
@@ -25,6 +38,7 @@ app.command()(export.export)
 app.command()(compare.compare)
 app.command()(report.report)
 app.add_typer(corpus.app, name="corpus")
+app.add_typer(multihop.app, name="multihop")
 app.command()(mlm_accuracy.mlm_accuracy)
 
 

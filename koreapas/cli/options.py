@@ -24,3 +24,16 @@ def check_out(out: Path, overwrite: bool) -> None:
 
 def print_json(content: Any) -> None:
     print(json.dumps(content, ensure_ascii=False))
+
+
+def print_figures(summary: dict[str, Any], indent: str = "") -> None:
+    for name, value in summary.items():
+        shown = "" if isinstance(value, dict) else f"{value:.2f}" if isinstance(value, float) else value
+        print(f"{indent}{name.replace('_', ' ')}: {shown}")
+        if isinstance(value, dict):
+            print_figures(value, indent + "  ")
+
+
+def check_new_folder(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise KoreapasError(f"{out} exists; choose another --out")

@@ -55,6 +55,11 @@ def show_annotation(shown: Table, annotation: Annotation, subject: int) -> None:
     _print_grid(Console(), [shown.title or "column", "type", f"relation to {shown.header[subject] or subject}"], rows)
 
 
+def show_lines(question: str, answer: str, details: Sequence[str]) -> None:
+    lines = [_text(question, "bold"), _text(f"  {answer}", "bold green"), *(_text(f"  {line}") for line in details)]
+    Console().print(*lines, sep="\n", end="\n\n", soft_wrap=True)
+
+
 def show_answer(answer: Answer) -> None:
     console = Console()
     console.print(_text(answer.question, "bold"), soft_wrap=True)

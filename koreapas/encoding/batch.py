@@ -141,6 +141,7 @@ def split_outputs(outputs: Mapping[str, np.ndarray], batch: Batch[np.ndarray]) -
         "rows": batch.example_of_row,
         "columns": batch.example_of_column,
         "missing": np.arange(batch.examples),
+        "plans": np.arange(batch.examples),
         "operations": np.arange(batch.examples),
         "headers": batch.example_of_column,
     } | dict.fromkeys(("cell_of_token", "starts", "ends"), batch.example_of_cell[batch.cell_of_token])

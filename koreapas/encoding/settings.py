@@ -25,7 +25,7 @@ MATCH_CHANNELS = {
     "row_place": 6,
     "row_edge": 4,
 }
-LAYOUTS = ("table", "rows", "columns")
+LAYOUTS = ("table", "rows", "columns", "passage")
 MAX_INDEX = 255  # the largest row, column or rank that a channel can hold
 
 
@@ -43,7 +43,7 @@ class EncodingSettings:
     programs: bool = False  # offer the head the sums, counts and selections that the question could mean
     tapas_text: bool = False  # find numbers, dates and empty cells as TAPAS does, in English only
     final_sep: bool = True  # TAPAS has none
-    layout: str = "table"  # or TaBERT's rows, or DODUO's columns
+    layout: str = "table"  # or TaBERT's rows, DODUO's columns, or the multi-hop reader's passage
     cell_tokens: int = 32  # in the rows layout, of a name or a value; in the columns layout, of a column
     single_column: bool = False  # in the columns layout, each column or pair is read alone
     character_ngrams: bool = False  # in the columns layout, the head also gets a column's character n-grams
@@ -61,6 +61,6 @@ class EncodingSettings:
 
     @property
     def channels(self) -> dict[str, int]:
-        if self.layout == "columns":
+        if self.layout in ("columns", "passage"):
             return {"segment": TAPAS_CHANNELS["segment"]}
         return TAPAS_CHANNELS | (MATCH_CHANNELS if self.match_channels else {})

@@ -13,6 +13,7 @@ from koreapas.answers.annotation import Annotation
 from koreapas.answers.answer import Answer, Choice, Turn
 from koreapas.checkpoints.folder import Blueprint
 from koreapas.datasets.example import Example, threads
+from koreapas.datasets.two_wiki import Context, Prediction
 from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
 from koreapas.encoding.columns import ColumnLayout
 from koreapas.encoding.encoded import Encoded
@@ -24,6 +25,7 @@ from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import prediction_frame
 from koreapas.inference.answering import best_answer
 from koreapas.inference.decoding import Decoded
+from koreapas.inference.multihop import Reader
 from koreapas.inference.table_choice import likely_tables
 from koreapas.inference.vectors import Vectors, annotation_of, vectors_of
 from koreapas.nn.config import ANSWER_HEADS
@@ -103,6 +105,11 @@ class Model:
             raise KoreapasError("this model does not annotate columns; train one with +exp=doduo_cpu")
         outputs = next(self._run([layout.encode_columns(table, typed, pairs)]))
         return annotation_of(self.blueprint.head, outputs, typed, pairs)
+
+    def read(self, question: str, context: Context) -> Prediction:
+        """A multi-hop answer from (title, sentences) pairs, with its supporting sentences and its triples."""
+        check_question(question)
+        return Reader(self.blueprint, self._run).answer(tidy(question), context)
 
     def _check_answers(self) -> None:
         if (kind := self.blueprint.head.kind) not in ANSWER_HEADS:

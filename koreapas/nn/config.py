@@ -10,7 +10,7 @@ ACTIVATIONS = ("gelu", "gelu_new", "relu")
 AVERAGES = ("ratio", "first_order", "second_order")
 CELL_ONLY_HEADS = ("tapas", "tapas_qa", "span", "surface", "program")
 ANSWER_HEADS = ("granularity", *CELL_ONLY_HEADS)
-HEADS = (*ANSWER_HEADS, "mlm", "tabert", "columns")
+HEADS = (*ANSWER_HEADS, "mlm", "tabert", "columns", "multihop")
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,9 @@ class HeadConfig:
     relations: Sequence[str] = ()
     multi_label: bool = False
     pool_columns: bool = False  # add the mean of a column's tokens to its [CLS]
+    comparisons: Sequence[str] = ()  # with `relations`, what the multihop head plans with
+    language: str = "en"
+    single_hop: bool = False  # the baseline, which reads each paragraph alone
 
     def __post_init__(self) -> None:
         kind = str(self.losses) if self.losses in CELL_ONLY_HEADS else self.kind

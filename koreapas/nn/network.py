@@ -14,6 +14,7 @@ from koreapas.nn.encoder import Encoder
 from koreapas.nn.granularity_head import GranularityHead
 from koreapas.nn.head import Head
 from koreapas.nn.mlm_head import MaskedTokenHead
+from koreapas.nn.multihop_head import MultihopHead
 from koreapas.nn.program_head import ProgramHead
 from koreapas.nn.span_head import SpanHead
 from koreapas.nn.surface_head import SurfaceHead
@@ -41,6 +42,7 @@ class Network(nn.Module):
             "tapas_qa": lambda: TapasQAHead(encoder.hidden_size, head.tapas),
             "tabert": lambda: TabertHead(encoder, self.encoder.embeddings.words),
             "columns": lambda: ColumnsHead(encoder.hidden_size, head, encoding.character_ngrams),
+            "multihop": lambda: MultihopHead(encoder.hidden_size, head),
             "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
         }
         self.head = heads[head.kind]()

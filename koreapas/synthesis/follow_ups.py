@@ -9,13 +9,13 @@ from koreapas.datasets.example import Example
 from koreapas.encoding.matching import measure_overlap
 from koreapas.synthesis.computed import Computations, Computed, Scope
 from koreapas.synthesis.questions import TRIES, UNANSWERABLE_SHARE
-from koreapas.synthesis.unanswerable import QUOTED
+from koreapas.synthesis.unanswerable import QUOTED, withhold
 from koreapas.synthesis.wording import Wording
 from koreapas.tables.table import Table
 from koreapas.text import tidy
 from koreapas.values.column import MISSING
 
-FOLLOW_UP_SHARE = 0.3
+FOLLOW_UP_SHARE, LOOKALIKE_SHARE = 0.3, 0.15
 
 Pair = tuple[Computed, Computed] | None
 
@@ -128,7 +128,18 @@ class Conversations(Computations):
         operation = self.rng.choice([name for name in ("SUM", "AVERAGE", "MAX", "MIN") if name != first.operation])
         return first, self._follow(self._then(operation), operation, scope, column)
 
+    def _lookalike(self, unanswerable: float) -> Example | None:
+        """A lookup that is worded like a count, a sum or an average."""
+        row, column = self.rng.choice(self.ordinary), self.rng.choice(self.figures)
+        if not (name := self.name(row)) or self.table.rows[row][column].lower() in MISSING:
+            return None
+        question = self.say("lookalike", row=name, word=self.word(column), key=self.counter(column))
+        example = Example("", question, self.table, self.table.rows[row][column], cell=(row, column))
+        return (withhold(example, self.wording) if self.wording.chance(3 * unanswerable) else None) or example
+
     def example(self, unanswerable: float) -> Example | None:
+        if self.figures and self.wording.chance(LOOKALIKE_SHARE):
+            return self._lookalike(unanswerable)
         first, made = (
             (self.pair() or (None, None)) if self.wording.chance(FOLLOW_UP_SHARE) else (None, self.computation())
         )

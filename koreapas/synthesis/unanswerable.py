@@ -1,5 +1,6 @@
 """Turning a question with an answer, generated or real, into one that its table cannot answer."""
 
+import re
 from dataclasses import replace
 
 from koreapas.datasets.example import Example
@@ -10,6 +11,8 @@ from koreapas.synthesis.wording import Wording
 from koreapas.tables.table import Table
 
 QUOTED = 0.7  # the share of a cell or header that a question must hold for it to be named
+
+_NAME = re.compile("[가-힣]{3,4}$")
 
 
 def withhold(example: Example, wording: Wording) -> Example | None:
@@ -33,4 +36,10 @@ def withhold(example: Example, wording: Wording) -> Example | None:
     rows = [line for line, score in zip(table.rows, overlap.rows) if score < QUOTED * overlap.rows[row]]
     if is_relative or overlap.cells[row].max() < QUOTED or len(rows) < 2:
         return None
+    # A long table has names that are nearly the one asked for: 광운대 for 해운대.
+    key = table.rows[row][overlap.cells[row].argmax()]
+    if _NAME.match(key) and key[:3] in example.question and wording.chance(0.5):
+        other = chr(ord("가") + 28 * wording.rng.randrange(399)) + key[1:]
+        if other != key and (overlap.cells[row] >= QUOTED).sum() == 1:
+            rows.insert(min(row, len(rows)), [other if text == key else text for text in table.rows[row]])
     return replace(unanswered, table=Table(table.header, rows, table.title))

@@ -23,6 +23,13 @@ class _Word(str):
         return with_particle(str(self), particle) if particle else str(self)
 
 
+def fill_template(template: str, /, **parts: str) -> str:
+    try:
+        return template.format(**{name: _Word(part) for name, part in parts.items()})
+    except (LookupError, ValueError, AttributeError) as error:
+        raise KoreapasError(f"the template {template!r} has an unknown name or particle: {error}") from error
+
+
 def without_brackets(text: str) -> str:
     return tidy(_BRACKETED.sub("", text)) or text
 
@@ -50,10 +57,7 @@ class Wording:
     def fill(self, templates: Sequence[str], **parts: str) -> str:
         template = self.rng.choice([one for one in templates if parts.get("verb") or "{verb}" not in one] or ["{key}"])
         parts.setdefault("end", self.rng.choice(self.templates["endings"]["end"]))
-        try:
-            return template.format(**{name: _Word(part) for name, part in parts.items()})
-        except (LookupError, ValueError, AttributeError) as error:
-            raise KoreapasError(f"the template {template!r} has an unknown name or particle: {error}") from error
+        return fill_template(template, **parts)
 
     def phrase(self, section: str, name: str, **parts: str) -> str:
         return self.fill(self.templates[section][name], **parts)

@@ -80,9 +80,12 @@ class Clues:
         """Each operation's clearest cue. The 평균 of 평균기온 is none, and that of a column 평균 is half of one."""
         cues: dict[str, tuple[float, Span]] = {}
         names = [span for spans in self.header_spans for span in spans]
+        # 인구가 몇 명 is a cell, and no count of rows.
+        figures = [span for c in self.columns if self.indexed.is_measured(c) for span in self.header_spans[c]]
         whole_names = {stems(name) for name in self.header}
         for operation, span in self.question.cues("operations"):
-            if not any(span != name and span.is_within(name) for name in names):
+            asks_for_a_figure = operation == "COUNT" and any(0 <= span.start - name.end <= 1 for name in figures)
+            if not asks_for_a_figure and not any(span != name and span.is_within(name) for name in names):
                 clarity = 0.5 if self.question.units[slice(*span)] in whole_names else 1.0
                 cues[operation] = max(cues.get(operation, (0, span)), (clarity, span))
         return cues

@@ -141,7 +141,8 @@ def _compared(clues: Clues) -> Iterator[Condition]:
 
 def _either(clues: Clues, keys: list[Condition]) -> Iterator[Condition]:
     """Two or more cells of one column, named at different places."""
-    totals = clues.indexed.totals
+    totals, cues = clues.indexed.totals, [span for _, span in clues.operation_cues.values()]
+    keys = [key for key in keys if key.span not in cues]  # the 합계 of 수력 합계 is no second row
     for column in dict.fromkeys(key.column for key in keys):
         chosen: list[Condition] = []
         for key in (key for key in keys if key.column == column):

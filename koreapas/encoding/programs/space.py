@@ -6,7 +6,7 @@ import numpy as np
 
 from koreapas.answers.operations import Result, execute
 from koreapas.encoding.programs.clues import Clues
-from koreapas.encoding.programs.conditions import Condition, find_conditions, find_scopes
+from koreapas.encoding.programs.conditions import NAMING_KINDS, Condition, find_conditions, find_scopes
 from koreapas.encoding.programs.steps import Output, Pick, find_outputs, find_picks
 
 
@@ -44,11 +44,20 @@ class ProgramSpace:
         if output.operation == "NONE":
             return (sizes > 0) & (kinds != "ends") & (kinds != "distinct") & ((kinds != "commonest") | is_own)
         if output.operation == "COUNT":
-            return (sizes >= 0) & (is_all | ((kinds == "distinct") & (sizes < sizes[0])))
+            return (sizes >= 0) & ~self._names_one_row() & (is_all | ((kinds == "distinct") & (sizes < sizes[0])))
         cells = sizes * len(output.columns)
         if output.operation == "DIFFERENCE":
             return (cells == 2) & (is_all | ((kinds == "ends") & is_own))
         return (cells > 1) & is_all
+
+    def _names_one_row(self) -> np.ndarray:
+        """(scopes,) In Korean, 종로구는 몇 명 asks for a figure of that row, whether or not the table has it."""
+        indexed, is_guided = self.indexed, bool(self.clues.question.lexicon.get("operations"))
+        is_name = [
+            is_guided and one.kind in NAMING_KINDS and len(indexed.distinct(one.column)[0]) > 0.6 * len(one.rows)
+            for one in self.conditions
+        ]
+        return np.array([*is_name, False])[self.scopes].any(axis=1) & (self.sizes[0] <= 2)
 
     def run(self, program: int) -> Result | None:
         pick, scope, output = self._parts(program)

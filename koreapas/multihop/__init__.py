@@ -1,0 +1,1 @@
+"""Multi-hop questions with evidence, from triples and paragraphs."""
