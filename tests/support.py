@@ -211,3 +211,23 @@ def cli(*arguments, stdin=None):
     from koreapas.cli.main import app
 
     return CliRunner().invoke(app, [*map(str, arguments)], input=stdin, catch_exceptions=False).stdout
+
+
+def write_family_triples(path, people=120):
+    """Each person's parents come later in the list, and every third one directed a film."""
+    rng, lines = random.Random(0), []
+
+    def date(start):
+        return f"{rng.randint(1, 28)} {rng.choice(['May', 'June', 'March'])} {start + rng.randrange(40)}"
+
+    for number in range(people):
+        name = f"Kin{number:03}"
+        lines += [(name, "date of birth", date(1850)), (name, "date of death", date(1920))]
+        lines.append((name, "country of citizenship", rng.choice(["Peru", "Chad", "Laos"])))
+        for relation, step in (("father", 7), ("mother", 11), ("spouse", 29)):
+            if number + step < people and rng.random() < 0.5:
+                lines.append((name, relation, f"Kin{number + step:03}"))
+        if number % 3 == 0:
+            lines += [(f"Film{number:03}", "director", name), (f"Film{number:03}", "publication date", date(1900))]
+    path.write_text("".join("\t".join(line) + "\n" for line in lines))
+    return path

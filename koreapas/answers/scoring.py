@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from koreapas.errors import KoreapasError
+from koreapas.values.column import dense_index
 
 WEIGHTS = {"cell": 2.0, "row": 1.0, "column": 1.0}
 GRANULARITIES = tuple(WEIGHTS)
@@ -62,11 +63,6 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
     clipped = np.clip(probabilities, 1e-12, 1 - 1e-12)
     return np.log(clipped) - np.log1p(-clipped)
-
-
-def dense_index(values: np.ndarray) -> np.ndarray:
-    """Each value's place among the distinct values."""
-    return np.unique(values, return_inverse=True)[1]
 
 
 def granularity_probabilities(logits: Mapping[str, np.ndarray]) -> CellProbabilities:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from koreapas.answers.scoring import CellProbabilities, dense_index, softmax
+from koreapas.answers.scoring import CellProbabilities, softmax
+from koreapas.values.column import dense_index
 
 
 def best_spans(logits: Mapping[str, np.ndarray]) -> tuple[CellProbabilities, np.ndarray]:

@@ -6,8 +6,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from koreapas.answers.scoring import MISSING_PARTS, dense_index
+from koreapas.answers.scoring import MISSING_PARTS
 from koreapas.encoding.encoded import Encoded, Extra
+from koreapas.values.column import dense_index
 
 Array = TypeVar("Array")
 Converted = TypeVar("Converted")

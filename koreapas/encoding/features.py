@@ -5,7 +5,7 @@ A stored model depends on their order and meaning, so add new ones only under a 
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -28,6 +28,7 @@ NEARLY_BEST = 0.7
 TAIL = 9  # syllables at a question's end, where Korean names what it asks for
 _KINDS = ("who", "when", "where", "remark")
 _SCRIPTS = [re.compile(pattern) for pattern in (r"\d", "[가-힣]", "[A-Za-z]")]
+_ANY_CUE = re.compile("|".join(cue.pattern for cue in CUES.values()), re.IGNORECASE)
 _COUNTER = re.compile(r"몇 ?([가-힣])")
 _PARTICLE = re.compile(r"(?:에서|으로|에는|[은는이가을를의에도로와과])$")
 
@@ -56,7 +57,7 @@ class View:
         return cell_match_channels(self.overlap, edges=(self.rows == 0) + 2 * (self.rows == self.table_length - 1))
 
     @cached_property
-    def asked(self) -> dict[str, int]:
+    def asked(self) -> Mapping[str, int]:
         return question_terms(self.question)
 
     @cached_property
@@ -66,8 +67,13 @@ class View:
     @cached_property
     def equal(self) -> np.ndarray:
         """(rows, columns): the question states the cell's value, in any spelling."""
+        return self.relations & EQUAL
+
+    @cached_property
+    def relations(self) -> np.ndarray:
+        """(rows, columns): how the question's values compare with each cell."""
         mentions = find_mentions(self.question)
-        return np.stack([relations(mentions, values, self.rows) & EQUAL for values in self.values], axis=1)
+        return np.array([relations(mentions, values, self.rows) for values in self.values]).T
 
     @cached_property
     def row_scores(self) -> np.ndarray:
@@ -81,11 +87,27 @@ class View:
     @cached_property
     def places(self) -> np.ndarray:
         """(rows, columns): where the question last quotes each cell, or -1."""
-        return self.by_cell(lambda text: max((self.asked.get(term, -1) for term in cell_terms(text)), default=-1))
+        asked = self.asked
+        return self.spread([max(map(asked.__getitem__, terms)) if terms else -1 for terms in self.quoted_terms])
 
-    def by_cell(self, measure: Callable[[str], float | tuple[float, ...]]) -> np.ndarray:
-        known = {text: measure(text) for text in {text for row in self.body for text in row}}
-        return np.array([[known[text] for text in row] for row in self.body], dtype=float)
+    @cached_property
+    def texts(self) -> tuple[list[str], np.ndarray]:
+        """The distinct texts of the body, and (rows, columns) each cell's place among them."""
+        places: dict[str, int] = {}
+        codes = np.array([[places.setdefault(text, len(places)) for text in row] for row in self.body])
+        return list(places), codes
+
+    @cached_property
+    def terms(self) -> list[frozenset[str]]:
+        return [*map(cell_terms, self.texts[0])]
+
+    @cached_property
+    def quoted_terms(self) -> list[frozenset[str]]:
+        return [*map(frozenset(self.asked).intersection, self.terms)]
+
+    def spread(self, by_text: Sequence[float | tuple[float, ...]]) -> np.ndarray:
+        """From a value for each distinct text to one for each cell."""
+        return np.array(by_text, dtype=float)[self.texts[1]]
 
     def last_place(self, word: str) -> int:
         """Where the question ends its last mention of that word, or -1. One syllable must stand as a word."""
@@ -104,10 +126,10 @@ def surface_features(view: View) -> np.ndarray:
     """(cells, FEATURE_COUNT), row by row."""
     by_row = [np.asarray(feature)[:, None] for feature in _row_features(view)]
     features = [*_ends(view), *_cell_features(view), *by_row, *_column_features(view), *_question_features(view)]
-    stacked = np.empty((len(view.body), len(view.header), len(features)), dtype=np.float16)
+    stacked = np.empty((len(view.body), len(view.header), len(features)), dtype=np.float32)
     for place, feature in enumerate(features):
         stacked[..., place] = feature
-    return stacked.reshape(-1, len(features))
+    return stacked.reshape(-1, len(features)).astype(np.float16)
 
 
 def _relative(scores: np.ndarray) -> np.ndarray:
@@ -118,16 +140,17 @@ def _ends(view: View) -> list[np.ndarray]:
     """For each column, and then for the table's own order, the rows that a superlative would pick."""
     scopes = [np.ones(len(view.body), dtype=bool), view.row_scores >= NEARLY_BEST * view.row_scores.max()]
     scopes = [scope & ~view.is_total if (scope & ~view.is_total).any() else scope for scope in scopes]
-    orders = [*(values.ranks[view.rows] for values in view.values), view.rows + 1]
-    nth = place_from_the_end(view.question)
-    marks = np.zeros((4, len(view.body), len(orders)))
-    for column, ranks in enumerate(orders):
-        for kind, (scope, direction) in enumerate((scope, direction) for scope in scopes for direction in (1, -1)):
-            distinct = np.unique(ranks[scope & (ranks > 0)])[::direction]
-            if len(distinct) >= nth:
-                tied = np.flatnonzero(scope & (ranks == distinct[nth - 1]))[::direction]
-                marks[kind, tied, column] = 0.6
-                marks[kind, tied[0], column] = 1  # of two films of one year, the first is listed first
+    ranks = np.array([*(values.ranks[view.rows] for values in view.values), view.rows + 1]).T
+    kinds = [(scope[:, None], direction) for scope in scopes for direction in (1, -1)]
+    # (4, rows, orders): each kind's end has the least key, and a row out of its scope has none.
+    keys = np.array([np.where(scope & (ranks > 0), direction * ranks, np.inf) for scope, direction in kinds])
+    for _ in range(min(place_from_the_end(view.question) - 1, len(ranks))):
+        keys[keys == keys.min(axis=1, keepdims=True)] = np.inf
+    tied = (keys == keys.min(axis=1, keepdims=True)) & (keys < np.inf)
+    # Of two films of one year, the first is listed first.
+    place = tied.cumsum(axis=1)
+    place[1::2] = place[1::2, -1:] + 1 - place[1::2]
+    marks = tied * np.where(place == 1, 1, 0.6)
     return [*marks[:, :, :-1], *marks[:, :, -1:]]
 
 
@@ -135,13 +158,13 @@ def _ends(view: View) -> list[np.ndarray]:
 def _shape(text: str) -> tuple[float, ...]:
     """Whether it is missing, its length, and its shares of digits, Hangul and Latin letters."""
     start = text[:40]
-    shares = (len(script.findall(start)) / max(1, len(start)) for script in _SCRIPTS)
+    shares = [len(script.findall(start)) / (len(start) or 1) for script in _SCRIPTS]
     return text.lower() in MISSING, math.log1p(len(text)) / 3, *shares
 
 
 def _cell_features(view: View) -> list[Feature]:
     shares, in_title = view.overlap.cells, cell_terms(view.title)
-    quoted = view.by_cell(lambda text: len(cell_terms(text) & view.asked.keys()))
+    quoted = view.spread([*map(len, view.quoted_terms)])
     counter = _COUNTER.search(view.question)
 
     return [
@@ -151,9 +174,9 @@ def _cell_features(view: View) -> list[Feature]:
         quoted / np.maximum(quoted.max(axis=1, keepdims=True), 1),
         view.equal,
         np.where(view.places >= 0, view.places / view.length, 0),
-        view.by_cell(lambda text: len(cell_terms(text) & in_title) / max(1, len(cell_terms(text)))),
-        *np.moveaxis(view.by_cell(_shape), 2, 0),
-        view.by_cell(lambda text: bool(counter and re.search(rf"\d ?{counter[1]}", text))),
+        view.spread([len(terms & in_title) / (len(terms) or 1) for terms in view.terms]),
+        *view.spread([*map(_shape, view.texts[0])]).transpose(2, 0, 1),
+        view.spread([bool(re.search(rf"\d ?{counter[1]}", text)) for text in view.texts[0]]) if counter else 0,
     ]
 
 
@@ -237,10 +260,9 @@ def _column_features(view: View) -> list[Feature]:
 
 def _question_features(view: View) -> list[Feature]:
     """Its cue words, and how much of it the table cannot account for."""
-    texts = [view.title, *view.header, *(text for row in view.body for text in row)]
-    known = frozenset().union(*map(cell_terms, texts))
+    known = frozenset().union(*map(cell_terms, [view.title, *view.header]), *view.terms)
     stems = [_PARTICLE.sub("", word) for word in re.findall(r"\w+", view.question)]
-    content = [stem for stem in stems if stem and not any(cue.search(stem) for cue in CUES.values())]
+    content = [stem for stem in stems if stem and not _ANY_CUE.search(stem)]
     unknown = [not cell_terms(stem) & known for stem in content]
     numbers = [term for term in view.asked if term.isdecimal()]
     return [

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from koreapas.answers.answer import Turn
-from koreapas.answers.scoring import dense_index
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.features import View, surface_features
 from koreapas.encoding.indexed_table import IndexedTable
@@ -22,7 +21,7 @@ from koreapas.encoding.tapas_text import tapas_cell, tapas_value_channels
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.encoding.windows import Window, index_within_runs, plan_windows
 from koreapas.text import tidy
-from koreapas.values.mentions import find_mentions, relations
+from koreapas.values.column import dense_index
 
 MAX_TITLE_TOKENS = 48
 SNAPSHOT_CELL_TOKENS = 6  # enough to tell what kind of thing a cell is; the features see all of it
@@ -125,7 +124,7 @@ class TableLayout:
             self._window_tokens(window, lead, flat_ids, first_token)
             for window in plan_windows(lengths, budget=self.settings.max_tokens - len(lead) - self.settings.final_sep)
         ]
-        tokens = _Tokens(*map(np.concatenate, zip(*windows)))
+        tokens = windows[0] if len(windows) == 1 else _Tokens(*map(np.concatenate, zip(*windows)))
         window_lengths = np.array([len(window.ids) for window in windows])
         rows, lines = view.rows, np.concatenate([[0], read + 1])
 
@@ -138,10 +137,10 @@ class TableLayout:
             by_token["token_match"] = token_matches(
                 tokens.ids, in_question, in_table & (tokens.rows == 0), tokens.rows > 0
             )
-        for name, values in by_cell.items():
-            by_token[name] = (
-                np.broadcast_to(values, (1 + len(rows), len(columns)))[lines].ravel()[tokens.source] * in_table
-            )
+        grids = np.empty((len(by_cell), 1 + len(rows), len(columns)), dtype=np.uint8)
+        for grid, values in zip(grids, by_cell.values()):
+            grid[:] = values
+        by_token |= dict(zip(by_cell, grids[:, lines].reshape(len(grids), -1)[:, tokens.source] * in_table))
 
         cell_of_source = np.concatenate(
             [-2 - columns, (read[:, None] * len(columns) + np.arange(len(columns))).ravel()]
@@ -152,14 +151,16 @@ class TableLayout:
             channels=self._channels(by_token),
             lengths=window_lengths,
             cell_of_token=np.where(tokens.is_read, cell_of_source[tokens.source], -1).astype(np.int32),
-            cells=np.stack([np.repeat(rows, len(columns)), np.tile(columns, len(rows))], axis=1).astype(np.int32),
+            cells=np.array(np.broadcast_arrays(rows[:, None], columns), dtype=np.int32).reshape(2, -1).T,
         )
 
     def _lead(self, text: str, title: str) -> tuple[np.ndarray, int]:
         """[CLS] question [SEP], then title [SEP] as far as there is room; and the question's length."""
         special, room = self.vocabulary.special, self.text_room
         question = self.vocabulary.split(tidy(text)).ids[:room]
-        title_ids = self.vocabulary.split(title).ids[: max(0, min(MAX_TITLE_TOKENS, room - len(question) - 1))]
+        title_ids = (self.vocabulary.split(title).ids if title else [])[
+            : max(0, min(MAX_TITLE_TOKENS, room - len(question) - 1))
+        ]
         ending = [*title_ids, special.sep] if title_ids else []
         return np.array([special.cls, *question, special.sep, *ending]), len(question)
 
@@ -174,7 +175,9 @@ class TableLayout:
         ending = int(self.settings.final_sep)
 
         def framed(table_part: np.ndarray, outside: int = 0) -> np.ndarray:
-            return np.concatenate([np.full(len(lead), outside), table_part, np.full(ending, outside)])
+            whole = np.full(len(lead) + len(table_part) + ending, outside)
+            whole[len(lead) : len(whole) - ending] = table_part
+            return whole
 
         table_ids = flat_ids[first_token[row, column] + window.starts[line, place] + within_cell]
         ids = np.concatenate([lead, table_ids, np.full(ending, self.vocabulary.special.sep)])
@@ -193,9 +196,9 @@ class TableLayout:
 
 def value_channels(view: View) -> dict[str, np.ndarray]:
     """(1 + rows, columns) each. Ranks are those of the whole table, whatever part of it is read."""
-    mentions, rows = find_mentions(view.question), view.rows
-    channels = np.zeros((3, 1 + len(rows), len(view.header)), dtype=np.int64)
+    channels = np.zeros((3, 1 + len(view.rows), len(view.header)), dtype=np.int64)
     for place, values in enumerate(view.values):
         if values.kind != "text":
-            channels[:, 1:, place] = values.ranks[rows], values.inverse_ranks[rows], relations(mentions, values, rows)
+            channels[0, 1:, place], channels[1, 1:, place] = values.ranks[view.rows], values.inverse_ranks[view.rows]
+    channels[2, 1:] = view.relations
     return dict(zip(("rank", "inverse_rank", "relation"), np.minimum(channels, MAX_INDEX)))

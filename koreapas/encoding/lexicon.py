@@ -43,8 +43,7 @@ def read_lexicon(extension: Path | None = None) -> dict[str, dict[str, list[str]
 
 def keys_in(header: str, keys: Sequence[str] | Mapping[str, Any]) -> list[str]:
     name = header.lower()
-    words = re.split(r"[ _()]", name)
-    return [key for key in keys if (key in name if len(key) > 1 else key in words)]
+    return [key for key in keys if key in name and (len(key) > 1 or key in re.split(r"[ _()]", name))]
 
 
 def synonyms(lexicon: WordLists, header: str) -> list[str]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from koreapas.encoding.terms import cell_terms, question_terms, strength
+from koreapas.values.column import dense_index
 
 TITLE_DISCOUNT = 0.3  # questions repeat the title, which tells no row from another
 _SHARE_BOUNDS = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.999])
@@ -34,7 +35,8 @@ def measure_overlap(
     """`rarity` gives the terms' inverse document frequencies, if the rows are a part of a longer table."""
     asked = question_terms(question)
     in_title = cell_terms(title)
-    shared = {text: cell_terms(text) & asked.keys() for text in {*header, *(cell for row in rows for cell in row)}}
+    terms_asked = frozenset(asked)
+    shared = {text: cell_terms(text) & terms_asked for text in {*header, *(cell for row in rows for cell in row)}}
     share = {text: _weight(terms) / _weight(cell_terms(text)) if terms else 0.0 for text, terms in shared.items()}
 
     # A term counts for more in a cell that the question quotes whole.
@@ -79,8 +81,10 @@ def cell_match_channels(overlap: Overlap, edges: np.ndarray) -> dict[str, np.nda
 def token_matches(ids: np.ndarray, question: np.ndarray, header: np.ndarray, body: np.ndarray) -> np.ndarray:
     """Given masks of the three regions: 1 for a table token that is in the question, and for a question
     token 1 if it is in the body plus 2 if it is in the header."""
-    in_table = np.isin(ids, ids[body]) + 2 * np.isin(ids, ids[header])
-    return np.where(question, in_table, np.isin(ids, ids[question]) & (header | body))
+    same = ids[question][:, None] == ids
+    matches = (same.any(axis=0) & (header | body)).astype(np.uint8)
+    matches[question] = same @ body + 2 * (same @ header)
+    return matches
 
 
 def _bucket(shares: np.ndarray) -> np.ndarray:
@@ -89,7 +93,7 @@ def _bucket(shares: np.ndarray) -> np.ndarray:
 
 def _places(scores: np.ndarray, most: int) -> np.ndarray:
     """1 for the highest score, 2 for the next and so on up to `most`; 0 for no score."""
-    places = np.unique(-scores, return_inverse=True)[1] + 1
+    places = dense_index(-scores) + 1
     return np.where(scores > 0, np.minimum(places, most), 0)
 
 

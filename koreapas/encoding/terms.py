@@ -5,6 +5,7 @@ A number or a Latin word is one term: 2013 is not half of 2014.
 """
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
 
@@ -21,7 +22,8 @@ _BREAK = re.compile(r"[()\[\],/|;]")
 
 def units(text: str) -> list[str]:
     """Numbers, Latin words and single characters of other scripts, in order."""
-    return [number or word for number, word in _UNIT.findall(_THOUSANDS_MARK.sub("", fold(text)))]
+    text = fold(text)
+    return [number or word for number, word in _UNIT.findall(_THOUSANDS_MARK.sub("", text) if "," in text else text)]
 
 
 def located_units(folded: str) -> list[tuple[str, int]]:
@@ -31,21 +33,22 @@ def located_units(folded: str) -> list[tuple[str, int]]:
 
 
 def _pairs(sequence: list[str]) -> list[str]:
-    return [f"{first} {second}" for first, second in pairwise(sequence)]
+    return [*map(" ".join, pairwise(sequence))]
 
 
 @lru_cache(maxsize=65536)
 def cell_terms(text: str) -> frozenset[str]:
     terms: set[str] = set()
-    for part in _BREAK.split(_THOUSANDS_MARK.sub("", text)):
-        sequence = units(part)
+    for part in _BREAK.split(_THOUSANDS_MARK.sub("", text) if "," in text else text):
+        sequence = units(part) if part else []
         terms.update(_pairs(sequence))
         # A syllable alone means little, unless it is all that the cell says.
-        terms.update(unit for unit in sequence if unit.isascii() or len(sequence) == 1)
+        terms.update(sequence if len(sequence) == 1 else filter(str.isascii, sequence))
     return frozenset(terms)
 
 
-def question_terms(text: str) -> dict[str, int]:
+@lru_cache(maxsize=16)
+def question_terms(text: str) -> Mapping[str, int]:
     """Every term that a cell could share with the question, and the last place where it stands."""
     sequence = units(text)
     # The 은 of 한국은 is not the header 은.

@@ -25,6 +25,8 @@ class Window(NamedTuple):
 def plan_windows(lengths: np.ndarray, budget: int) -> list[Window]:
     """`lengths` is (1 + rows, columns): the tokens in each cell, header first."""
     header, body = lengths[0], lengths[1:]
+    if max(lengths.shape) <= MAX_INDEX and lengths.sum() <= budget:
+        return [Window(np.arange(len(lengths)), np.arange(len(header)), np.zeros_like(lengths), lengths, False)]
     if len(header) <= MAX_INDEX and header.sum() + body.sum(axis=1).max() <= budget:
         return list(_pack(header, body, np.arange(len(header)), budget, piece=budget, repeats_key=False))
     # With these caps the key and any other column fit together.

@@ -1,14 +1,15 @@
 """The values of a column, read in the one way that suits most of its cells."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from koreapas.values.dates import ORDERS, read_clock, read_date
+from koreapas.values.dates import ORDERS, Date, read_clock, read_date
 from koreapas.values.folding import fold
 from koreapas.values.quantities import read_quantity
 
@@ -57,7 +58,7 @@ class ColumnValues:
         """Dense and ascending from 1, with 0 for no value."""
         ranks = np.zeros(len(self.values), dtype=np.int64)
         known = ~np.isnan(self.values)
-        ranks[known] = np.unique(self.values[known], return_inverse=True)[1] + 1
+        ranks[known] = dense_index(self.values[known]) + 1
         return ranks
 
     @cached_property
@@ -70,33 +71,41 @@ def rank_column(cells: Sequence[str]) -> list[int]:
     return read_column(["" if cell is None else str(cell) for cell in cells]).ranks.tolist()
 
 
+def dense_index(values: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct values. On a short array, np.unique takes four times as long."""
+    ordered = np.sort(values)
+    return np.searchsorted(ordered[:-1][ordered[:-1] != ordered[1:]], values)
+
+
 def read_column(cells: Sequence[str]) -> ColumnValues:
     filled = [cell for cell in cells if cell]
     spread = (fold(cell[:VALUE_LENGTH]) for cell in filled[:: len(filled) // SAMPLE_SIZE + 1])
     sample = [text for text in spread if text not in MISSING]
-    kind, read = max(_readings(sample), key=lambda reading: _count_values(reading[1](sample)))
-    if not sample or _count_values(read(sample)) < MIN_PARSED_SHARE * len(sample):
+    best, needed = None, max(1, math.ceil(MIN_PARSED_SHARE * len(sample)))
+    for reading in _readings(sample):
+        # A reading is given up as soon as it cannot beat the best, which for a column of names is at once.
+        spare = len(sample) - needed
+        for text in sample:
+            if spare < 0:
+                break
+            spare -= reading[1](text) is None
+        if spare >= 0:
+            best, needed = reading, needed + spare + 1
+    if best is None:
         return ColumnValues("text", np.full(len(cells), np.nan))
-    return ColumnValues(kind, read(cells))
+    known = {cell: best[1](cell) for cell in set(cells)}
+    values = [known[cell] for cell in cells]
+    return ColumnValues(best[0], _date_keys(values) if best[0] == "date" else np.array(values, dtype=float))
 
 
-def _count_values(values: np.ndarray) -> int:
-    return int(np.count_nonzero(~np.isnan(values)))
-
-
-def _readings(sample: list[str]) -> list[tuple[Kind, Callable[[Sequence[str]], np.ndarray]]]:
+def _readings(sample: list[str]) -> list[tuple[Kind, Callable[[str], Any]]]:
     """The ways to read a column. Of two that explain as many cells, the earlier wins: 2016.10 is a month."""
-    if all(_LIST_MARK.fullmatch(text) for text in sample):
-        return [("number", lambda cells: -_numbers(cells))]  # (1), (2), (3) count upwards
-    if all(_BARE_INTEGER.fullmatch(text) for text in sample):
-        return [("number", _numbers)]
+    if all(map(_LIST_MARK.fullmatch, sample)):
+        return [("number", lambda cell: (number := read_number(cell)) and -number)]  # (1), (2), (3) count upwards
+    if all(map(_BARE_INTEGER.fullmatch, sample)):
+        return [("number", read_number)]
     orders = ORDERS if any("/" in text or text.count(".") + text.count("-") > 1 for text in sample) else ORDERS[:1]
-    return [*(("date", partial(_dates, order=order)) for order in orders), ("clock", _clocks), ("number", _numbers)]
-
-
-def _numbers(cells: Sequence[str]) -> np.ndarray:
-    known = {cell: read_number(cell) for cell in set(cells)}
-    return np.array([known[cell] for cell in cells], dtype=float)
+    return [*(("date", partial(_date, order)) for order in orders), ("clock", _clock), ("number", read_number)]
 
 
 def read_number(cell: str) -> float | None:
@@ -114,20 +123,22 @@ def _size_of_one(word: str) -> float | None:
     return one if one and one >= 1 and two == 2 * one else None
 
 
-def _clocks(cells: Sequence[str]) -> np.ndarray:
-    known = {cell: read_clock(fold(cell[:VALUE_LENGTH])) for cell in set(cells)}
-    return np.array([known[cell] for cell in cells], dtype=float)
+def _clock(cell: str) -> float | None:
+    return read_clock(fold(cell[:VALUE_LENGTH]))
 
 
-def _dates(cells: Sequence[str], order: str) -> np.ndarray:
-    known = {cell: read_date(fold(cell[:VALUE_LENGTH]), order) for cell in set(cells)}
-    keys = np.full(len(cells), np.nan)
+@lru_cache(maxsize=4096)
+def _date(order: str, cell: str) -> Date | None:
+    return read_date(fold(cell[:VALUE_LENGTH]), order)
+
+
+def _date_keys(dates: Sequence[Date | None]) -> np.ndarray:
+    keys: list[float | None] = []
     previous = None
-    for row, cell in enumerate(cells):
-        if (date := known[cell]) is None:
-            continue
-        if date.year is None and previous and previous.year is not None:
+    for date in dates:
+        if date and date.year is None and previous and previous.year is not None:
             # Lists give the year once: after 2014년 12월 28일 comes 1월 4일.
             date = date._replace(year=previous.year + (previous.month - date.month > 6))
-        keys[row], previous = date.key(), date
-    return keys
+        keys.append(date.key() if date else None)
+        previous = date or previous
+    return np.array(keys, dtype=float)

@@ -60,6 +60,7 @@ _PATTERNS = {
     order: [re.compile(rf"(?:{pattern})(?!\d)") for pattern in [*patterns, *_SPELLINGS]]
     for order, patterns in _BY_ORDER.items()
 }
+_SIGN_OF_A_DATE = re.compile(rf"\d|반기|{'|'.join(name[:3] for name in _MONTH_NAMES.split())}")
 _ERA_BEFORE = re.compile(r"(?:(?P<bc>기원전|b\.?c\.?e?)|기원후|서기|a\.?d\.?) ?")
 _ERA_AFTER = re.compile(r"(?P<year>\d{1,5}) ?(?:(?P<bc>b\.?c\.?e?)|a\.?d\.?|ce)(?![a-z])")
 _ERA_YEAR = re.compile(rf"({DIGITS}) ?년?")
@@ -75,6 +76,8 @@ _CLOCK = re.compile(
 
 def read_date(text: str, order: str = "ymd") -> Date | None:
     """The date that a folded text begins with; the end of a range or a remark may follow."""
+    if not _SIGN_OF_A_DATE.search(text):
+        return None
     lead = _LEAD.match(text)
     found = date_at(text, lead.end() if lead else 0, order)
     if found is None:

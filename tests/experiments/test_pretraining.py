@@ -16,7 +16,7 @@ from datamodules.corpus import CorpusDataModule
 from datamodules.loading import LoaderSettings
 from experiments.configuration import load_config
 from koreapas.corpus.build import Recipe, build_corpus
-from tests.support import fruit_records, overrides, run, save_tiny_backbone, train_here, write_records
+from tests.support import CITIES, fruit_records, overrides, run, save_tiny_backbone, train_here, write_records
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +51,22 @@ def test_an_epoch_has_each_table_once_with_fresh_masks(layout, corpus, tmp_path)
         [tables(index, epoch).masked_tokens.tolist() for index in range(200)] for epoch in (0, 0, 1)
     )
     assert first == again != second
+
+
+def test_taberts_losses_fall_on_unseen_tables_and_its_weights_fine_tune(backbone, corpus, fruit_data, tmp_path):
+    options = ["optimizer.learning_rate=5e-3", "loader.batch_size=8", "backbone.vertical_layers=1"]
+    before, after = (
+        train_here(
+            *overrides("pretrain_tabert", backbone, corpus, tmp_path / name, *options, f"trainer.max_steps={steps}")
+        )
+        for name, steps in (("before", 1), ("after", 40))
+    )
+    assert all(after["validation"][name] < 0.9 * before["validation"][name] for name in ("column_loss", "value_loss"))
+    assert koreapas.load(tmp_path / "after").encode(CITIES, "부산 인구는?").columns.shape == (3, 32)
+    metrics = train_here(
+        *overrides("tabert_cpu", tmp_path / "after", fruit_data, tmp_path / "tuned", "trainer.max_steps=2")
+    )
+    assert metrics["count"] == 21 and metrics["origin"]["table_pretraining"]
 
 
 def test_the_papers_presets_chain_from_a_tapas_checkpoint(backbone, corpus, fruit_data, tmp_path):
