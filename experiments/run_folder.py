@@ -18,6 +18,7 @@ RESUME_MAY_CHANGE = (
     "overwrite",
     "checkpoint_every",
     "logger",
+    "compile",
     "baseline",
     "sweep_dir",
 )

@@ -61,6 +61,8 @@ def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
         folder.begin(config, resuming=resume_from is not None)
         rank_zero_info(f"Resuming from {resume_from}" if resume_from else f"Writing to {folder.path}")
 
+    if config.compile is True or (config.compile == "auto" and trainer.strategy.root_device.type == "cuda"):
+        module.network.encoder.compile_layers()
     trainer.fit(module, datamodule=data, ckpt_path=resume_from, weights_only=True)
     trainer.strategy.barrier()
     if (best := folder.checkpoints / "best.ckpt").exists():
@@ -123,6 +125,7 @@ def _build_module(config: DictConfig) -> NetworkModule:
     if settings.name.startswith("outputs/") and not Path(settings.name).exists():
         raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
     backbone = read_backbone(settings.name, settings.vocabulary)
+    backbone = backbone.trimmed() if settings.trim_vocabulary else backbone
     blueprint, network = start_network(backbone, settings, encoding, head, _origin(config, backbone))
     return module(blueprint, network, optimizer, config.seed)
 

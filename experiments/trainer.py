@@ -14,6 +14,7 @@ from koreapas.errors import KoreapasError, first_line
 from koreapas.nn.precision import bf16_is_fast
 from lightning_modules.base import NetworkModule
 from lightning_modules.resuming import ResumeCheckpoint
+from lightning_modules.throughput import Throughput
 
 _SET_ELSEWHERE = {
     "accumulate_grad_batches": "loader.batch_size is global, and loader.max_batch_tokens sets the accumulation",
@@ -33,7 +34,7 @@ def build_trainer(
     options.setdefault(
         "logger", [CSVLogger(folder.logs, name=""), *([WandbLogger(experiment=tracker)] if tracker else [])]
     )
-    callbacks = list(callbacks)
+    callbacks = [*callbacks, Throughput()]
     if options.get("enable_checkpointing", True):
         callbacks += _checkpoints(config, folder, module)
     if config.early_stopping.patience is not None:

@@ -101,10 +101,16 @@ class NetworkModule(LightningModule):
                 self.manual_backward(loss)
             total += loss.detach()
         optimizer.step()
-        self.log("train/loss", total, prog_bar=True, batch_size=len(share.indices))
-        self.log("train/learning_rate", self.settings.learning_rate * factor, batch_size=1)
+        if self.logs_this_step:  # reading the loss waits for the device
+            self.log("train/loss", total, prog_bar=True, batch_size=len(share.indices))
+            self.log("train/learning_rate", self.settings.learning_rate * factor, batch_size=1)
         if self.global_step == self.trainer.max_steps:
             self.trainer.should_stop = True  # has Lightning validate a run that ends in mid-epoch
+
+    @property
+    def logs_this_step(self) -> bool:
+        every = self.trainer.log_every_n_steps  # type: ignore[attr-defined]
+        return bool(every) and self.global_step % every == 0
 
     def on_before_optimizer_step(self, optimizer: Optimizer) -> None:
         if self.settings.max_gradient_norm:

@@ -10,12 +10,14 @@ output_dir: outputs/${name}
 overwrite: false        # true starts again in a folder that holds a run
 checkpoint_every: 100   # steps between the checkpoints that a run resumes from
 logger: auto            # wandb, csv, or auto: W&B under an agent or if WANDB_MODE is set
+compile: auto           # torch.compile: true, false, or auto for on CUDA
 baseline: null          # a predictions.parquet to compare the run with
 sweep_dir: null         # makes the run a point of a sweep, and sets output_dir
 
 backbone:
   name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id
   vocabulary: null      # read with this model's vocabulary instead of its own
+  trim_vocabulary: false  # keep only the tokens of Korean and English
   layers: null          # keep only the first so many
   freeze_word_embeddings: false
   dropout: null         # null keeps the backbone's own

@@ -9,6 +9,7 @@ from koreapas.checkpoints.folder import Blueprint, Origin, is_model_folder
 from koreapas.checkpoints.pretrained import answers_questions, read_encoder, read_vocabulary
 from koreapas.checkpoints.tapas import read_tapas
 from koreapas.checkpoints.vocabulary_transfer import WORD_BIAS, WORDS, transfer_vocabulary
+from koreapas.checkpoints.vocabulary_trimming import trim_vocabulary
 from koreapas.checkpoints.weights import Weights, new_network, read_model
 from koreapas.encoding.layouts import layout_of
 from koreapas.encoding.settings import EncodingSettings
@@ -33,6 +34,7 @@ class BackboneSettings:
     freeze_word_embeddings: bool = False
     dropout: float | None = None  # None keeps the backbone's own
     vertical_layers: int | None = None  # for the rows layout; None keeps the backbone's own
+    trim_vocabulary: bool = False  # keep only the tokens of Korean and English
 
     def __post_init__(self) -> None:
         if self.layers is not None and self.layers < 0:
@@ -47,6 +49,12 @@ class Backbone:
     weights: Weights
     head: str | None  # the kind of head among the weights
     origin: Origin
+
+    def trimmed(self) -> "Backbone":
+        vocabulary, weights = trim_vocabulary(self.vocabulary, self.weights)
+        return replace(
+            self, encoder=replace(self.encoder, vocabulary_size=len(vocabulary)), vocabulary=vocabulary, weights=weights
+        )
 
 
 def read_backbone(name: str, vocabulary_of: str | None = None) -> Backbone:

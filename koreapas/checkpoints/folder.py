@@ -17,6 +17,7 @@ from koreapas.nn.config import EncoderConfig, HeadConfig
 FORMAT_VERSION = 2  # version 1 lacks some settings, and their defaults are what it did
 VERSION_KEY = "koreapas_format"
 CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE = "config.json", "tokenizer.json", "model.safetensors"
+ENCODER_GRAPH, HEAD_GRAPH = "encoder.onnx", "head.onnx"  # in place of the weights, in an exported model
 
 
 @dataclass(frozen=True)

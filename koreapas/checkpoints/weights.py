@@ -10,7 +10,14 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from koreapas.checkpoints.folder import CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Blueprint, read_blueprint
+from koreapas.checkpoints.folder import (
+    CONFIG_FILE,
+    ENCODER_GRAPH,
+    TOKENIZER_FILE,
+    WEIGHTS_FILE,
+    Blueprint,
+    read_blueprint,
+)
 from koreapas.errors import KoreapasError, first_line
 from koreapas.files import atomic, existing_file, write_json, write_text
 from koreapas.nn.network import Network
@@ -41,6 +48,8 @@ def checkpoint_entry(blueprint: Blueprint) -> dict[str, Any]:
 
 def read_model(path: Path) -> tuple[Blueprint, Weights]:
     """From a model folder or a .ckpt file."""
+    if (path / ENCODER_GRAPH).exists():
+        raise KoreapasError(f"{path} is an ONNX export, which only answers; give the model that it was exported from")
     if path.is_dir():
         try:
             return read_blueprint(path), load_file(existing_file(path / WEIGHTS_FILE))

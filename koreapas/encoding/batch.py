@@ -53,6 +53,22 @@ class Batch(Generic[Array]):
             arrays[group] = {name: function(array) for name, array in getattr(self, group).items()}
         return Batch(self.examples, self.lengths, **arrays)
 
+    def arrays(self) -> dict[str, Array]:
+        """All of them, by name."""
+        named = {field.name: getattr(self, field.name) for field in fields(self)[2:-2]}
+        return named | {
+            f"{group}/{name}": one for group in ("extras", "owners") for name, one in getattr(self, group).items()
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Batch[Array]":
+        """With no count of examples, and no lengths."""
+        named: dict[str, Any] = {"extras": {}, "owners": {}}
+        for key, array in arrays.items():
+            group, _, name = key.rpartition("/")
+            (named[group] if group else named)[name] = array
+        return cls(0, (), **named)
+
 
 def collate(examples: Sequence[Encoded]) -> Batch[np.ndarray]:
     rows = [dense_index(example.cells[:, 0]) for example in examples]

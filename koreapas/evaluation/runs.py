@@ -35,6 +35,7 @@ _LATER_SWITCHES = {
     "encoding.single_column": False,
     "encoding.character_ngrams": False,
     "backbone.vertical_layers": None,
+    "backbone.trim_vocabulary": False,
     "data.computed": 0,
     "data.generated_parts": 0,
     "data.parts": False,

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 
 from koreapas.checkpoints.folder import (
     CONFIG_FILE,
+    ENCODER_GRAPH,
     TOKENIZER_FILE,
     WEIGHTS_FILE,
     Blueprint,
     is_model_folder,
     is_tapas_folder,
+    read_blueprint,
 )
 from koreapas.errors import KoreapasError, first_line
 from koreapas.inference.model import Model
+from koreapas.inference.onnx_backend import OnnxBackend
 
 if TYPE_CHECKING:
     from koreapas.checkpoints.weights import Weights
@@ -24,6 +27,10 @@ _WAY_OUT = "give a run's model folder, such as the outputs/quickstart/model that
 
 def load(source: str | Path, *, device: str | None = None) -> Model:
     """A model folder, a run's folder, a Lightning .ckpt, a TAPAS checkpoint or a hub id; on the GPU if there is one."""
+    if ((path := locate_model(source)) / ENCODER_GRAPH).exists():
+        if device not in (None, "cpu"):
+            raise KoreapasError(f"{source} is an ONNX export, which runs on the CPU; leave the device out")
+        return Model(read_blueprint(path), OnnxBackend(path))
     blueprint, weights = read_answering_model(source)
 
     import torch

@@ -13,10 +13,13 @@ def packed_attention(qkv: Tensor, lengths: tuple[int, ...], offsets: Tensor) -> 
         attended = varlen_attn(query, key, value, offsets, offsets, max(lengths), max(lengths))
         assert isinstance(attended, Tensor)
         return attended
-    attend = _plain_attention if _fused_backward_is_slow(qkv) else scaled_dot_product_attention
     # One call for each sequence: a mask over the whole batch would cost the square of its length.
-    sequences = (sequence[None].permute(2, 0, 3, 1, 4).unbind() for sequence in qkv.split(lengths))
-    return torch.cat([attend(*parts).squeeze(0).transpose(0, 1) for parts in sequences])
+    return torch.cat([sequence_attention(sequence) for sequence in qkv.split(lengths)])
+
+
+def sequence_attention(qkv: Tensor) -> Tensor:
+    attend = _plain_attention if _fused_backward_is_slow(qkv) else scaled_dot_product_attention
+    return attend(*qkv[None].permute(2, 0, 3, 1, 4).unbind()).squeeze(0).transpose(0, 1)
 
 
 def _fused_backward_is_slow(qkv: Tensor) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+import torch
 from torch import Tensor, nn
 
 from koreapas.encoding.batch import Batch
@@ -52,7 +53,9 @@ class Layer(nn.Module):
 
     def forward(self, hidden: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
         qkv = self.qkv(hidden).unflatten(1, (3, self.heads, -1))
-        attended = attend(qkv).flatten(1)
+        return self.after_attention(hidden, attend(qkv).flatten(1))
+
+    def after_attention(self, hidden: Tensor, attended: Tensor) -> Tensor:
         hidden = self.attention_norm(hidden + self.dropout(self.attention_output(attended)))
         return self.output_norm(hidden + self.dropout(self.contract(self.activation(self.expand(hidden)))))
 
@@ -62,6 +65,12 @@ class Encoder(nn.Module):
         super().__init__()
         self.embeddings = Embeddings(config, channels)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
+
+    def compile_layers(self, backend: str = "inductor") -> None:
+        """What follows attention sees only a count of tokens, so one compiled graph serves all layers and batches."""
+        compiled = torch.compile(Layer.after_attention, dynamic=True, backend=backend)
+        for layer in self.layers:
+            layer.after_attention = partial(compiled, layer)  # type: ignore[assignment]
 
     def forward(self, batch: Batch[Tensor]) -> Tensor:
         """(tokens, hidden size)"""

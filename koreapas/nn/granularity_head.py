@@ -23,11 +23,11 @@ class GranularityHead(Head):
     def forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
         """A cell is the mean of its tokens; a row or a column is the sum of its cells."""
         tokens = self.scorer(hidden)[batch.cell_tokens]
-        cells = segment_mean(tokens, batch.cell_of_token, len(batch.example_of_cell))
+        cells = segment_mean(tokens, batch.cell_of_token, batch.example_of_cell.shape[0])
         return {
             "cells": cells,
-            "rows": segment_sum(cells, batch.row_of_cell, len(batch.example_of_row)),
-            "columns": segment_sum(cells, batch.column_of_cell, len(batch.example_of_column)),
+            "rows": segment_sum(cells, batch.row_of_cell, batch.example_of_row.shape[0]),
+            "columns": segment_sum(cells, batch.column_of_cell, batch.example_of_column.shape[0]),
         }
 
     def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:

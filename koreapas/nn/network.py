@@ -49,7 +49,10 @@ class Network(nn.Module):
         self.spans = SpanHead(encoder.hidden_size, within_cell=True) if head.spans and head.kind != "span" else None
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
-        hidden, vectors = self.encoder(batch), {}
+        return self.read_out(self.encoder(batch), batch)
+
+    def read_out(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
+        vectors = {}
         if self.vertical:
             hidden, vectors["aligned"] = self.vertical(hidden, batch)
         return vectors | self.head(hidden, batch) | (self.spans(hidden, batch) if self.spans else {})
@@ -60,7 +63,10 @@ class Network(nn.Module):
 
     def to_device(self, batch: Batch[np.ndarray]) -> Batch[Tensor]:
         device = self.encoder.embeddings.norm.weight.device
-        return batch.convert(lambda array: torch.from_numpy(array).to(device, non_blocking=True))
+        tensors = batch.convert(torch.from_numpy)
+        if device.type == "cuda":  # a copy from pageable memory would wait for the device
+            tensors = tensors.convert(Tensor.pin_memory)
+        return tensors.convert(lambda tensor: tensor.to(device, non_blocking=True))
 
     @torch.no_grad()
     def predict(self, batch: Batch[np.ndarray]) -> dict[str, np.ndarray]:

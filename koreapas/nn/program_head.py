@@ -10,7 +10,7 @@ from koreapas.nn.head import WIDTH, Head, mlp
 from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_max, segment_mean
 
 NARROW = 64
-WINDOW = (-2, -1, 0, 1, 2)
+REACH = 2  # words on each side
 
 
 def _rows(values: Tensor, index: Tensor) -> Tensor:
@@ -24,7 +24,7 @@ class ProgramScorer(nn.Module):
         self.narrow_word = nn.Sequential(nn.Dropout(0.1), nn.Linear(hidden_size, NARROW))
         self.narrow_column = nn.Sequential(nn.Dropout(0.1), nn.Linear(2 * hidden_size, NARROW))
         # A word sees its neighbours even where the encoder has no layers.
-        self.windows = nn.ModuleList(nn.Linear(len(WINDOW) * NARROW, NARROW) for _ in range(2))
+        self.windows = nn.ModuleList(nn.Linear((2 * REACH + 1) * NARROW, NARROW) for _ in range(2))
         self.summary = mlp(3 * NARROW + QUESTION_FEATURES, WIDTH)
         self.kinds = nn.Embedding(PART_KINDS, WIDTH)
         nn.init.normal_(self.kinds.weight, std=0.3)
@@ -60,8 +60,10 @@ class ProgramScorer(nn.Module):
     def _words(self, hidden: Tensor, batch: Batch[Tensor]) -> Tensor:
         tokens, asker = batch.extras["question_tokens"], batch.owners["question_tokens"]
         words = self.narrow_word(hidden[tokens])
-        beside = torch.arange(tokens.shape[0], device=tokens.device)[:, None] + tokens.new_tensor(WINDOW)
-        beside = beside.masked_fill(pad(asker, (2, 2), value=-1)[beside + 2] != asker[:, None], -1)
+        beside = torch.arange(tokens.shape[0], device=tokens.device)[:, None] + torch.arange(
+            -REACH, REACH + 1, device=tokens.device
+        )
+        beside = beside.masked_fill(pad(asker, (REACH, REACH), value=-1)[beside + REACH] != asker[:, None], -1)
         for window in self.windows:
             words = words + gelu(window(_rows(words, beside).flatten(1)))
         return words

@@ -33,9 +33,9 @@ class SurfaceHead(Head):
     def _forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
         tokens, features = self.narrow(hidden), batch.features.float()
         row, column, example = batch.row_of_cell, batch.column_of_cell, batch.example_of_cell
-        rows, columns, read = len(batch.example_of_row), len(batch.example_of_column), tokens[batch.cell_tokens]
+        rows, columns, read = batch.example_of_row.shape[0], batch.example_of_column.shape[0], tokens[batch.cell_tokens]
         states = [
-            segment_mean(read, batch.cell_of_token, len(row)),
+            segment_mean(read, batch.cell_of_token, row.shape[0]),
             segment_mean(read, column[batch.cell_of_token], columns)[column],
             segment_mean(tokens[batch.header_tokens], batch.column_of_header_token, columns)[column],
             tokens[batch.first_tokens][example],
@@ -92,13 +92,13 @@ class Ordering(nn.Module):
 
     def forward(self, columns: Tensor, tables: Tensor, features: Tensor, batch: Batch[Tensor]) -> Tensor:
         """(rows,) what to add to each row's cells."""
-        owner, rows = batch.example_of_column, len(batch.example_of_row)
+        owner, rows = batch.example_of_column, batch.example_of_row.shape[0]
         by_table = self.by_table(tables)
-        is_ordered = segment_max(features[:, COLUMN_ENDS], batch.column_of_cell, len(owner)) > 0
+        is_ordered = segment_max(features[:, COLUMN_ENDS], batch.column_of_cell, owner.shape[0]) > 0
         by_column = self.by_column(torch.cat([columns, tables[owner]], dim=1)).masked_fill(~is_ordered, -1e4)
         owners = torch.cat([owner, torch.arange(batch.examples, device=owner.device)]).repeat_interleave(4)
         choice = segment_log_softmax(torch.cat([by_column, by_table[:, :4]]).flatten(), owners, batch.examples).exp()
-        of_column, of_table = choice.view(-1, 4).split([len(owner), batch.examples])
+        of_column, of_table = choice.view(-1, 4).split([owner.shape[0], batch.examples])
 
         picked = (features[:, COLUMN_ENDS] * of_column[batch.column_of_cell]).sum(dim=1)
         pointer = picked.new_zeros(rows).index_add(0, batch.row_of_cell, picked)

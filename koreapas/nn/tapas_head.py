@@ -36,11 +36,11 @@ class TapasHead(Head):
 def _pool(tokens: Tensor, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
     """The mean for each body cell, and for each header."""
     return (
-        segment_mean(tokens[batch.cell_tokens], batch.cell_of_token, len(batch.example_of_cell)),
-        segment_mean(tokens[batch.header_tokens], batch.column_of_header_token, len(batch.example_of_column)),
+        segment_mean(tokens[batch.cell_tokens], batch.cell_of_token, batch.example_of_cell.shape[0]),
+        segment_mean(tokens[batch.header_tokens], batch.column_of_header_token, batch.example_of_column.shape[0]),
     )
 
 
 def column_mean(cells: Tensor, headers: Tensor, batch: Batch[Tensor]) -> Tensor:
-    columns = torch.arange(len(headers), device=headers.device)
-    return segment_mean(torch.cat([cells, headers]), torch.cat([batch.column_of_cell, columns]), len(headers))
+    columns = torch.arange(headers.shape[0], device=headers.device)
+    return segment_mean(torch.cat([cells, headers]), torch.cat([batch.column_of_cell, columns]), headers.shape[0])

@@ -1,0 +1,15 @@
+"""Whole commands, in a new process each time. The argument is an exported model."""
+
+import statistics
+import sys
+from pathlib import Path
+
+from support import measure
+
+CSV = Path(__file__).parent.parent / "examples/libraries.csv"
+
+for command in (["--help"], ["read", CSV], ["ask", CSV, "별빛도서관의 좌석 수는?", "--model", sys.argv[1]]):
+    seconds, memory = zip(*(measure(Path(sys.executable).with_name("koreapas"), *command) for _ in range(5)))
+    print(
+        f"{command[0]}: {statistics.median(seconds):.2f} s ({min(seconds):.2f}-{max(seconds):.2f}), {max(memory):.2f} GiB"
+    )

@@ -1,0 +1,64 @@
+"""Exporting to ONNX, and checking the export's answers against the original's."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from koreapas.checkpoints.folder import Blueprint
+from koreapas.checkpoints.onnx_export import write_onnx
+from koreapas.checkpoints.weights import Weights, restore_network
+from koreapas.datasets.example import Example
+from koreapas.encoding.batch import collate
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.errors import KoreapasError
+from koreapas.files import atomic
+from koreapas.inference.model import Model
+from koreapas.inference.onnx_backend import OnnxBackend
+from koreapas.nn.config import ANSWER_HEADS
+from koreapas.synthesis.embedded import embedded_tables
+from koreapas.synthesis.follow_ups import generate_computed
+from koreapas.synthesis.questions import generate_questions
+from koreapas.synthesis.wording import Wording
+
+MIN_AGREEMENT, MIN_INT8_AGREEMENT = 0.99, 0.9
+_SAMPLE_QUESTIONS = ("인구가 20만 이상인 구의 세대 수 합계는?", "면적 평균은?", "종로구와 중구의 인구 차이는?")
+
+
+def export_onnx(
+    out: Path,
+    original: tuple[Blueprint, Weights],
+    smaller: tuple[Blueprint, Weights],
+    int8: bool,
+    examples: Sequence[Example] = (),
+) -> tuple[int, int]:
+    """Writes `smaller`, which may be the original. How many of the questions get the original's answer, and of how many.
+
+    Nothing is written if too few do.
+    """
+    blueprint, network = smaller[0], restore_network(*smaller)
+    if blueprint.head.kind not in ANSWER_HEADS:
+        raise KoreapasError(
+            f"only a model that answers questions on tables exports, and this has the {blueprint.head.kind} head"
+        )
+    examples, indexed = examples or _generated(blueprint), IndexedTable(embedded_tables()[0])
+    sample = collate([blueprint.layout.encode(question, indexed) for question in _SAMPLE_QUESTIONS])
+    with atomic(out) as scratch:
+        write_onnx(scratch, blueprint, network, sample, int8)
+        models = Model(original[0], restore_network(*original).predict), Model(blueprint, OnnxBackend(scratch))
+        before, after = (
+            [one[blueprint.head.score_set].items for one in model.choose_all(examples)] for model in models
+        )
+        same = sum(map(tuple.__eq__, before, after))
+        if same < (MIN_INT8_AGREEMENT if int8 else MIN_AGREEMENT) * len(examples):
+            raise KoreapasError(
+                f"the export gave the original's answer to only {same} of {len(examples)} questions, so it was not kept; "
+                "try without --int8 or --trim-vocabulary, or --check it on questions that the model suits"
+            )
+    return same, len(examples)
+
+
+def _generated(blueprint: Blueprint) -> list[Example]:
+    wording = Wording.load(seed=0)
+    kinds = [generate_questions, *[generate_computed] * blueprint.layout.settings.programs]
+    return [
+        one for n, table in enumerate(embedded_tables()) for kind in kinds for one in kind(table, 2, wording, str(n), 0)
+    ]
