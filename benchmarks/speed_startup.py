@@ -10,6 +10,5 @@ CSV = Path(__file__).parent.parent / "examples/libraries.csv"
 
 for command in (["--help"], ["read", CSV], ["ask", CSV, "별빛도서관의 좌석 수는?", "--model", sys.argv[1]]):
     seconds, memory = zip(*(measure(Path(sys.executable).with_name("koreapas"), *command) for _ in range(5)))
-    print(
-        f"{command[0]}: {statistics.median(seconds):.2f} s ({min(seconds):.2f}-{max(seconds):.2f}), {max(memory):.2f} GiB"
-    )
+    spread = f"{min(seconds):.2f}-{max(seconds):.2f}"
+    print(f"{command[0]}: {statistics.median(seconds):.2f} s ({spread}), {max(memory):.2f} GiB")

@@ -76,12 +76,10 @@ def ours(folder, pretrains, options):
 
     def work_and_report(number):
         started, count = time.perf_counter(), work(number)
-        rate = flops[number] / (time.perf_counter() - started)
-        print(
-            f"  round {number}: {rate / (get_available_flops(torch.device('cuda'), torch.bfloat16) or np.nan):.0%} of peak"
-        )
+        print(f"  round {number}: {flops[number] / (time.perf_counter() - started) / peak:.0%} of the peak FLOP/s")
         return count
 
+    peak = get_available_flops(torch.device("cuda"), torch.bfloat16) or np.nan
     flops = [sum(training_flops(blueprint.encoder, collate(batch)) for batch in some) for some in batches]
     return work_and_report
 

@@ -1,4 +1,4 @@
-"""Answers and refusals on real files: 100 model-written, model-labelled questions, and the shared cases."""
+"""Answers and refusals on real files: two sets of model-written, model-labelled questions, and the shared cases."""
 
 import json
 import sys
@@ -25,7 +25,7 @@ def expected(case):
     return answer
 
 
-for path in (Path(__file__).with_suffix(".jsonl"), DATA / "../cases/questions.jsonl"):
+for path in (*sorted(Path(__file__).parent.glob("user_questions*.jsonl")), DATA / "../cases/questions.jsonl"):
     asked, right = Counter(), Counter()
     for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         answer, right_text = model.ask(tables_of(case["file"]), case["question"]), expected(case)

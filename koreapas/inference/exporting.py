@@ -30,7 +30,7 @@ def export_onnx(
     int8: bool,
     examples: Sequence[Example] = (),
 ) -> tuple[int, int]:
-    """Writes `smaller`, which may be the original. How many of the questions get the original's answer, and of how many.
+    """Writes `smaller`, which may be the original. Returns the answers that are the same, and the questions.
 
     Nothing is written if too few do.
     """
@@ -50,7 +50,7 @@ def export_onnx(
         same = sum(map(tuple.__eq__, before, after))
         if same < (MIN_INT8_AGREEMENT if int8 else MIN_AGREEMENT) * len(examples):
             raise KoreapasError(
-                f"the export gave the original's answer to only {same} of {len(examples)} questions, so it was not kept; "
+                f"only {same} of the export's {len(examples)} answers were the original's, so it was not kept; "
                 "try without --int8 or --trim-vocabulary, or --check it on questions that the model suits"
             )
     return same, len(examples)

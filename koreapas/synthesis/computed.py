@@ -54,7 +54,7 @@ class Computations(Lookups):
 
     def computation(self) -> Computed | None:
         kinds: list[Callable[[], Computed | None]] = [self.aggregate, self.count, self._difference, self._across]
-        return self.rng.choices(kinds, [40, 33, 13, 14])[0]() if self.figures else self.count()
+        return self.rng.choices(kinds, [38, 31, 12, 19])[0]() if self.figures else self.count()
 
     def say(self, name: str, **parts: str) -> str:
         return self.wording.phrase("computing", name, **parts)

@@ -9,6 +9,7 @@ import numpy as np
 from koreapas.answers.places import unit_of
 from koreapas.datasets.example import Example
 from koreapas.encoding import lexicon as words
+from koreapas.encoding.terms import cell_terms
 from koreapas.synthesis.subject import Subject
 from koreapas.synthesis.unanswerable import withhold
 from koreapas.synthesis.wording import Wording
@@ -51,6 +52,22 @@ class Lookups(Subject):
         weights = [len(free) * 1.5 if column == name else 1 if column in self.plain else 0.2 for column in free]
         column = self.rng.choices(free, weights)[0]
         return self.wording.with_title(self.ask(pick, column), self.table.heading), pick.row, column
+
+    def foreign_question(self) -> str | None:
+        """Of a row that the table has, about something that none of its columns is."""
+        wording, name = self.wording, self.name(self.rng.randrange(len(self.table.rows)))
+        word = self.rng.choice([*wording.templates["frames"]["foreign"], *wording.lexicon["synonyms"]])
+        ours = {one for header in self.table.header for one in (header, *words.synonyms(wording.lexicon, header))}
+        theirs = [word, *words.synonyms(wording.lexicon, word)]
+        is_akin = any(cell_terms(one) & cell_terms(other) for one in (*ours, self.table.title) for other in theirs)
+        if not name or is_akin or len(word) < 2 or len(self.plain) < len(self.naming) + 2:
+            return None
+        kind = wording.kind(word, self.rng.choice(["text", "number"]))
+        ending = self.rng.choice([kind, kind, "any", *["counted"] * (kind == "amount")])
+        if wording.chance(0.15):  # 사기 발생, beside 절도 발생
+            word = " ".join([word, *self.table.header[self.rng.choice(self.plain)].split()[1:2]])
+        asked = wording.phrase("endings", ending, word=word, key=self.rng.choice("개명건"))
+        return f"{name}{self.rng.choice(['의', ''])} {asked}"
 
     def by_name(self) -> Pick | None:
         row = self.rng.randrange(len(self.table.rows))
@@ -171,7 +188,7 @@ class Lookups(Subject):
 def generate_questions(
     table: Table, count: int, wording: Wording, name: str, unanswerable: float = UNANSWERABLE_SHARE
 ) -> list[Example]:
-    """Up to `count` distinct questions; about that share of them are on a copy of the table that lacks the answer."""
+    """Up to `count` distinct questions; about that share of them ask for a row or a column that their table lacks."""
     if not table.rows or len(table.header) < 2:
         return []
     generator = Lookups(table, wording)
@@ -182,5 +199,7 @@ def generate_questions(
             example = Example(f"{name}-{len(found)}", question, table, table.rows[row][column], cell=(row, column))
             if wording.chance(unanswerable):
                 example = withhold(example, wording) or example
+            elif wording.chance(unanswerable / 2) and (foreign := generator.foreign_question()):
+                example = Example("", foreign, table, "", missing="attribute")
             found.setdefault(example.question, replace(example, id=f"{name}-{len(found)}"))
     return list(found.values())

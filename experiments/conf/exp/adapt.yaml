@@ -7,5 +7,7 @@ defaults:
 name: adapt
 encoding:
   programs: true
+data:
+  unanswerable: 0.2
 trainer:
   max_epochs: 2

@@ -7,5 +7,7 @@ defaults:
 name: quickstart
 encoding:
   programs: true
+data:
+  unanswerable: 0.2
 trainer:
   max_epochs: 2

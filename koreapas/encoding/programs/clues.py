@@ -1,5 +1,6 @@
 """All that a question, and the turn before it, say about a table."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from koreapas.encoding.matching import Overlap, measure_overlap
 from koreapas.encoding.programs.question import Question, Span, stems
 from koreapas.encoding.programs.quotes import Quote, find_quotes
 from koreapas.encoding.programs.thresholds import Threshold, find_thresholds
+
+_VALUE = re.compile("값|얼마|몇|수치")
 
 
 class Clues:
@@ -85,7 +88,14 @@ class Clues:
         whole_names = {stems(name) for name in self.header}
         for operation, span in self.question.cues("operations"):
             asks_for_a_figure = operation == "COUNT" and any(0 <= span.start - name.end <= 1 for name in figures)
-            if not asks_for_a_figure and not any(span != name and span.is_within(name) for name in names):
+            asks_for_a_row = self.question.words(span).startswith(("가장", "제일")) and not _VALUE.search(
+                self.question.text
+            )
+            if (
+                not asks_for_a_figure
+                and not asks_for_a_row
+                and not any(span != name and span.is_within(name) for name in names)
+            ):
                 clarity = 0.5 if self.question.units[slice(*span)] in whole_names else 1.0
                 cues[operation] = max(cues.get(operation, (0, span)), (clarity, span))
         return cues

@@ -44,20 +44,26 @@ class ProgramSpace:
         if output.operation == "NONE":
             return (sizes > 0) & (kinds != "ends") & (kinds != "distinct") & ((kinds != "commonest") | is_own)
         if output.operation == "COUNT":
-            return (sizes >= 0) & ~self._names_one_row() & (is_all | ((kinds == "distinct") & (sizes < sizes[0])))
+            return (sizes >= 0) & ~self._asks_for_a_figure() & (is_all | ((kinds == "distinct") & (sizes < sizes[0])))
         cells = sizes * len(output.columns)
         if output.operation == "DIFFERENCE":
             return (cells == 2) & (is_all | ((kinds == "ends") & is_own))
         return (cells > 1) & is_all
 
-    def _names_one_row(self) -> np.ndarray:
-        """(scopes,) In Korean, 종로구는 몇 명 asks for a figure of that row, whether or not the table has it."""
-        indexed, is_guided = self.indexed, bool(self.clues.question.lexicon.get("operations"))
+    def _asks_for_a_figure(self) -> np.ndarray:
+        """(scopes,) Korean says 몇 명 for a cell as for a count. It means a cell if it names a single row, or a
+        column of figures that no condition uses."""
+        clues, indexed = self.clues, self.indexed
+        if not clues.question.lexicon.get("operations"):
+            return np.zeros(len(self.scopes), dtype=bool)
+        figures = [c for c in clues.columns if indexed.is_measured(c) and clues.header_overlap.cells[c, 0] > 0.7]
         is_name = [
-            is_guided and one.kind in NAMING_KINDS and len(indexed.distinct(one.column)[0]) > 0.6 * len(one.rows)
+            one.kind in NAMING_KINDS and len(indexed.distinct(one.column)[0]) > 0.6 * len(one.rows)
             for one in self.conditions
         ]
-        return np.array([*is_name, False])[self.scopes].any(axis=1) & (self.sizes[0] <= 2)
+        has_figure = [one.column >= 0 and indexed.is_measured(one.column) for one in self.conditions]
+        names, bounds = (np.array([*marks, False])[self.scopes].any(axis=1) for marks in (is_name, has_figure))
+        return (names & (self.sizes[0] <= 2)) | (~bounds & bool(figures))
 
     def run(self, program: int) -> Result | None:
         pick, scope, output = self._parts(program)
