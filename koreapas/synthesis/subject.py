@@ -4,7 +4,7 @@ from collections import Counter
 
 from koreapas.answers.totals import TOTAL
 from koreapas.encoding import lexicon as words
-from koreapas.synthesis.wording import Wording
+from koreapas.synthesis.wording import Wording, without_brackets
 from koreapas.tables.table import Table
 from koreapas.values.column import MISSING, read_column
 
@@ -74,4 +74,4 @@ class Subject:
 
     def measure(self) -> str:
         """What the figures are, as people add it to a header."""
-        return self.rng.choice([*self.table.heading.split()[-1:], "실적", "규모", "숫자"])
+        return self.rng.choice([*without_brackets(self.table.heading).split()[-1:], "실적", "규모", "숫자"])
