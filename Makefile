@@ -34,5 +34,5 @@ outputs/quickstart/metrics.json: | .venv/.user
 	touch $@
 
 .venv/.dev: pyproject.toml | .venv/.torch
-	$(PIP) --editable ".[dev]"
+	$(PIP) --no-compile --editable ".[dev]"
 	touch $@ .venv/.user

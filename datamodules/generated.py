@@ -33,12 +33,13 @@ def generated_examples(
 
 
 def held_out_examples(
-    tables: Sequence[Table], wording: Wording, unanswerable: float, computed: bool
+    tables: Sequence[Table], wording: Wording, unanswerable: float, computed: bool, generated: int
 ) -> tuple[list[Example], list[Example]]:
-    """Generated validation and test sets."""
+    """Generated validation and test sets, no larger than the `generated` training set if there is one."""
+    count = min(HELD_OUT_QUESTIONS, generated or HELD_OUT_QUESTIONS)
     validation, test = (
-        generated_examples(tables, HELD_OUT_QUESTIONS, wording, unanswerable, name)
-        + generated_examples(tables, HELD_OUT_QUESTIONS * computed, wording, unanswerable, f"{name}c", computed=True)
+        generated_examples(tables, count, wording, unanswerable, name)
+        + generated_examples(tables, count * computed, wording, unanswerable, f"{name}c", computed=True)
         for name in "vt"
     )
     return validation, test

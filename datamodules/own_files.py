@@ -28,7 +28,9 @@ class OwnFilesDataModule(QuestionsDataModule):
         labels = folder / QUESTIONS_FILE
         tables = read_folder(folder, leave_out=labels)
         wording = Wording.load(context.seed + 1, Path(templates) if templates else None)
-        validation, test = held_out_examples(tables, wording, unanswerable, context.layout.settings.programs)
+        validation, test = held_out_examples(
+            tables, wording, unanswerable, context.layout.settings.programs, options.get("generated", 0)
+        )
         if not validation:
             raise KoreapasError(
                 f"{root} holds no table that questions can be made from; see its files with koreapas read"

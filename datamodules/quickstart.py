@@ -18,6 +18,8 @@ class QuickstartDataModule(QuestionsDataModule):
             raise KoreapasError("the quickstart trains on embedded tables; for your own files use +exp=adapt")
         tables = embedded_tables()
         held_out, wording = tables[::HELD_OUT_EVERY], Wording.load(context.seed + 1)
-        validation, test = held_out_examples(held_out, wording, unanswerable, context.layout.settings.programs)
+        validation, test = held_out_examples(
+            held_out, wording, unanswerable, context.layout.settings.programs, options.get("generated", 0)
+        )
         training = [table for table in tables if table not in held_out]
         super().__init__(context, Splits([], validation, test, training), unanswerable=unanswerable, **options)

@@ -1,5 +1,7 @@
 """Tiny models, small data sets and ways to run the commands."""
 
+import importlib
+import io
 import json
 import os
 import random
@@ -7,7 +9,9 @@ import string
 import subprocess
 import sys
 import zipfile
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -115,6 +119,23 @@ def run(*command, check=True, **options):
     return result
 
 
+def run_here(program, *arguments, check=True, cwd=".", stdin=""):
+    """Like `run`, but in this process, which saves the seconds of importing torch."""
+    main = importlib.import_module({"koreapas": "koreapas.cli.main", "koreapas-train": "experiments.run"}[program]).main
+    command, out, err, status = [program, *map(str, arguments)], io.StringIO(), io.StringIO(), 0
+    with mock.patch.multiple(sys, argv=command, stdin=io.StringIO(stdin), stdout=out, stderr=err), chdir(cwd):
+        try:
+            main()
+        except SystemExit as ending:
+            status = ending.code or 0
+    assert not check or status == 0, err.getvalue()[-3000:]
+    return subprocess.CompletedProcess(command, status, out.getvalue(), err.getvalue())
+
+
+def cli(*arguments, **options):
+    return run_here("koreapas", *arguments, **options).stdout
+
+
 def assert_one_line_error(result, *words):
     assert result.returncode != 0
     assert len(result.stderr.strip().splitlines()) == 1, result.stderr
@@ -202,15 +223,6 @@ def write_english_data(folder, tables=60):
             "id\tannotator\tposition\tquestion\ttable_file\tanswer_coordinates\n" + "".join(sqa[part])
         )
     return folder
-
-
-def cli(*arguments, stdin=None):
-    """A command in this process, which saves the seconds of importing torch. Its standard output."""
-    from typer.testing import CliRunner
-
-    from koreapas.cli.main import app
-
-    return CliRunner().invoke(app, [*map(str, arguments)], input=stdin, catch_exceptions=False).stdout
 
 
 def write_family_triples(path, people=120):

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from koreapas import read_tables
-from tests.support import assert_one_line_error, run
+from tests.support import assert_one_line_error, run, run_here
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def test_ask_prints_only_json(fruit_run, fruit_csv):
 
 def test_evaluate_repeats_the_runs_score(fruit_run, fruit_data, tmp_path):
     dev, out = fruit_data / "KorWikiTQ_ko_dev.json", tmp_path / "out.parquet"
-    result = run(
+    result = run_here(
         "koreapas", "evaluate", dev, "--format", "korwikitq", "-m", fruit_run / "model", "--json", "--predictions", out
     )
     scores, trained = json.loads(result.stdout), json.loads((fruit_run / "metrics.json").read_text())
@@ -52,7 +52,7 @@ def test_mistakes_get_one_line(fruit_run, fruit_csv, tmp_path):
         (("evaluate", fruit_csv, *model), "not UTF-8 JSON"),
         (("evaluate", fruit_csv, "--format", "excel", *model), "korwikitq"),
     ]:
-        assert_one_line_error(run("koreapas", *arguments, check=False, cwd=tmp_path), cause)
+        assert_one_line_error(run_here("koreapas", *arguments, check=False, cwd=tmp_path), cause)
 
 
 def test_read_prints_the_tables_without_loading_a_model(fruit_csv):
@@ -62,12 +62,14 @@ def test_read_prints_the_tables_without_loading_a_model(fruit_csv):
         "header": ["과일", "가격", "산지"],
         "rows": [["사과", "12", "나주"], ["포도", "35", "청송"], ["수박", "90", "부산"]],
     }
-    assert "3 rows, 3 columns" in run("koreapas", "read", fruit_csv).stdout
+    assert "3 rows, 3 columns" in run_here("koreapas", "read", fruit_csv).stdout
 
 
 def test_the_terminal_marks_the_cell_and_passes_on_no_markup(fruit_run, tmp_path):
     (tmp_path / "a.csv").write_text("과일,가격,산지\n사과,12,나주\n포도,35,[b]청송\x1b[2J\n", encoding="utf-8")
-    output = run("koreapas", "ask", tmp_path / "a.csv", "포도 가격은 얼마?", "-m", fruit_run, "--no-decline").stdout
+    output = run_here(
+        "koreapas", "ask", tmp_path / "a.csv", "포도 가격은 얼마?", "-m", fruit_run, "--no-decline"
+    ).stdout
     assert "▶ 35" in output and "(B3)" in output and "[b]청송" in output and "\x1b" not in output
 
 
@@ -102,7 +104,7 @@ def test_questions_from_a_file_are_answered_from_a_folder_into_a_sheet(fruit_run
         "--no-decline",
     )
 
-    assert "warning: cannot read" in run(*command).stderr
+    assert "warning: cannot read" in run_here(*command).stderr
 
     first, second = (dict(zip(table.header, row)) for table in read_tables(out) for row in table.rows)
     assert [first[name] for name in ("answer", "unit", "sheet", "cell", "row", "column")] == [
@@ -115,4 +117,4 @@ def test_questions_from_a_file_are_answered_from_a_folder_into_a_sheet(fruit_run
     ]
     assert first["file"].endswith("과일.xlsx")
     assert second["question"] == {"csv": "'=1+1", "xlsx": "=1+1"}[suffix]  # a formula would read back as empty
-    assert_one_line_error(run(*command, check=False), "--overwrite")
+    assert_one_line_error(run_here(*command, check=False), "--overwrite")

@@ -10,7 +10,7 @@ import pytest
 from koreapas.corpus.build import Recipe, build_corpus
 from koreapas.corpus.pages import page_key, page_title
 from koreapas.errors import KoreapasError
-from tests.support import NAMES, assert_one_line_error, fruit_records, run, tabular_record, write_records
+from tests.support import NAMES, assert_one_line_error, fruit_records, run_here, tabular_record, write_records
 
 ARTICLE = "<p>사과는 붉다.</p><p>포도는 달고 포도즙이 된다.</p><p>수박은 크다.</p>"
 
@@ -131,7 +131,7 @@ def test_a_malformed_record_is_named_and_the_build_goes_on(tmp_path):
     good = tabular_record("가", "배")
     infobox = {"T": "나", "U": "", "caption": "INFOBOX 나", "Description": None, "TBL": [["인구", "12만"]]}
     records = [good | {"TBL": "표"}, None, good | {"TBL": [["가"], 7]}, good | {"TBL": [["머리뿐"]]}, good, infobox]
-    result = run(
+    result = run_here(
         "koreapas",
         "corpus",
         "build",
@@ -150,7 +150,7 @@ def test_a_malformed_record_is_named_and_the_build_goes_on(tmp_path):
 def test_a_truncated_file_is_a_clear_error_and_leaves_no_corpus(tmp_path):
     path = write_records(tmp_path / "t.json", [tabular_record(name, name) for name in NAMES])
     path.write_bytes(path.read_bytes()[:-40])
-    result = run("koreapas", "corpus", "build", "--tabular", path, "--out", tmp_path / "out", check=False)
+    result = run_here("koreapas", "corpus", "build", "--tabular", path, "--out", tmp_path / "out", check=False)
     assert_one_line_error(result, "t.json is cut short")
     assert not list((tmp_path / "out").iterdir())
 

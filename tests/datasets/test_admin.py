@@ -10,7 +10,7 @@ from tests.support import (
     admin_question,
     fruit_records,
     overrides,
-    run,
+    run_here,
     train_here,
     write_admin,
     write_records,
@@ -74,5 +74,5 @@ def test_the_preset_trains_on_the_download_and_evaluate_agrees(backbone, tmp_pat
     )
     assert (metrics["count"], metrics["data"]["left_out"]["test"]) == (10, {"answer_not_a_whole_cell": 1})
     assert metrics["by_table"].keys() == {"seen"}
-    result = run("koreapas", "evaluate", data, "--format", "admin", "-m", tmp_path / "run", "--json")
+    result = run_here("koreapas", "evaluate", data, "--format", "admin", "-m", tmp_path / "run", "--json")
     assert json.loads(result.stdout)["by_scores"] == metrics["by_scores"]

@@ -8,7 +8,7 @@ import pytest
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.report.contrasts import contrast_exhibit, contrasts
 from koreapas.evaluation.significance import bootstrap_interval, compare, holm
-from tests.support import assert_one_line_error, run
+from tests.support import assert_one_line_error, run_here
 
 
 def frame(correct):
@@ -22,7 +22,9 @@ A, B = frame("1111111110" + "1100"), frame("0000000001" + "1100")
 def test_mcnemar_is_exact_and_pairs_by_id(tmp_path):
     A.write_parquet(tmp_path / "a.parquet")
     B.reverse().select("id", "correct").write_parquet(tmp_path / "b.parquet")
-    result = json.loads(run("koreapas", "compare", tmp_path / "a.parquet", tmp_path / "b.parquet", "--json").stdout)
+    result = json.loads(
+        run_here("koreapas", "compare", tmp_path / "a.parquet", tmp_path / "b.parquet", "--json").stdout
+    )
     assert (result["only_a"], result["only_b"]) == (9, 1)
     assert result["p_value"] == pytest.approx(2 * (math.comb(10, 0) + math.comb(10, 1)) / 2**10)
 
@@ -38,7 +40,7 @@ def test_sets_that_differ_are_refused(tmp_path):
         compare(A.with_columns(answer=pl.lit("가")), B.with_columns(answer=pl.lit("나")))
     A.write_parquet(tmp_path / "a.parquet")
     B.head(13).write_parquet(tmp_path / "b.parquet")
-    result = run("koreapas", "compare", tmp_path / "a.parquet", tmp_path / "b.parquet", check=False)
+    result = run_here("koreapas", "compare", tmp_path / "a.parquet", tmp_path / "b.parquet", check=False)
     assert_one_line_error(result, "different questions", "q13")
 
 

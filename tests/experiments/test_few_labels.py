@@ -28,9 +28,10 @@ def adapted(backbone, tmp_path_factory):
             backbone,
             folder / "files",
             folder / "run",
-            "data.generated=1500",
-            "data.computed=700",
-            "trainer.max_epochs=3",
+            "data.generated=1400",
+            "data.computed=500",
+            "trainer.max_epochs=4",
+            "trainer.check_val_every_n_epoch=4",
         )
     )
     return folder

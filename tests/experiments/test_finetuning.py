@@ -10,7 +10,16 @@ from koreapas.datasets.korwikitq import read_korwikitq
 from koreapas.encoding.layout import TableLayout
 from koreapas.errors import KoreapasError
 from lightning_modules.base import NetworkModule
-from tests.support import ROOT, assert_one_line_error, fruit_records, overrides, run, train_here, write_korwikitq
+from tests.support import (
+    ROOT,
+    assert_one_line_error,
+    fruit_records,
+    overrides,
+    run,
+    run_here,
+    train_here,
+    write_korwikitq,
+)
 
 
 def weights(output):
@@ -125,5 +134,5 @@ def test_mistakes_get_one_line(backbone, fruit_data, tmp_path):
         (["+exp=finetune_cpu", *good, "head.losses=cell+rows"], "cell, row or column"),
         (["+exp=finetune_cpu", *good, "trainer.epochs=1"], "epochs"),
     ]:
-        assert_one_line_error(run("koreapas-train", *arguments, check=False, cwd=tmp_path), cause)
+        assert_one_line_error(run_here("koreapas-train", *arguments, check=False, cwd=tmp_path), cause)
     assert not list(tmp_path.iterdir())

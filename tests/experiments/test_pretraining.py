@@ -16,7 +16,7 @@ from datamodules.corpus import CorpusDataModule
 from datamodules.loading import LoaderSettings
 from experiments.configuration import load_config
 from koreapas.corpus.build import Recipe, build_corpus
-from tests.support import CITIES, fruit_records, overrides, run, save_tiny_backbone, train_here, write_records
+from tests.support import CITIES, fruit_records, overrides, run_here, save_tiny_backbone, train_here, write_records
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def test_taberts_losses_fall_on_unseen_tables_and_its_weights_fine_tune(backbone
 def test_the_papers_presets_chain_from_a_tapas_checkpoint(backbone, corpus, fruit_data, tmp_path):
     save_tiny_backbone(tmp_path / "tapas", "tapas", syllables="")
     start = ["+exp=pretrain", f"backbone.name={tmp_path / 'tapas'}", f"backbone.vocabulary={backbone}"]
-    run("koreapas-train", *start, f"data.root={corpus}", "trainer=cpu", "trainer.max_steps=2", cwd=tmp_path)
+    run_here("koreapas-train", *start, f"data.root={corpus}", "trainer=cpu", "trainer.max_steps=2", cwd=tmp_path)
     pretrained = tmp_path / "outputs/pretrain/model"
     with pytest.raises(koreapas.KoreapasError, match="no trained answer head"):
         koreapas.load(pretrained)
@@ -90,7 +90,7 @@ def test_pretraining_raises_accuracy_on_unseen_tables(backbone, corpus, fruit_da
     options = ["optimizer.learning_rate=5e-3", "backbone.freeze_word_embeddings=false", "trainer.max_epochs=12"]
     train_here(*overrides("pretrain_cpu", backbone, corpus, tmp_path, *options))
     dev = fruit_data / "KorWikiTQ_ko_dev.json"
-    result = run("koreapas", "mlm-accuracy", dev, "-m", backbone, "-m", tmp_path / "model", "--json")
+    result = run_here("koreapas", "mlm-accuracy", dev, "-m", backbone, "-m", tmp_path / "model", "--json")
     before, after = json.loads(result.stdout)["models"].values()
     for region in ("all", "title", "header", "cell"):
         assert after[region]["masked_tokens"] == before[region]["masked_tokens"]

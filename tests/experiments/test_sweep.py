@@ -16,7 +16,7 @@ from experiments.configuration import load_config
 from experiments.grid import expand
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.report.page import write_report
-from tests.support import ROOT, fruit_records, overrides, run, train_here, write_korwikitq
+from tests.support import ROOT, fruit_records, overrides, run, run_here, train_here, write_korwikitq
 
 SWEEP = ROOT / "sweep.yaml"
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script>'
@@ -131,7 +131,7 @@ def test_a_run_is_compared_with_its_baseline_or_refused_at_once(backbone, fruit_
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(runs, tmp_path):
-    page = html.parse(run("koreapas", "report", runs, "--out", tmp_path).stdout.strip())
+    page = html.parse(run_here("koreapas", "report", runs, "--out", tmp_path).stdout.strip())
     assert not page.xpath("//script | //link | //*[@src or @href]")
     headings = " ".join(page.xpath("//h3/text()"))
     assert all(name in headings for name in ("Table 2", "Table 3", "Table 4", "Table 5", "Table 6", "Figure 6"))

@@ -87,3 +87,20 @@ def test_the_notebook_runs(fruit_run, monkeypatch):
     notebook = nbformat.read(ROOT / "notebooks/ask.ipynb", as_version=4)
     NotebookClient(notebook, timeout=200, resources={"metadata": {"path": ROOT / "notebooks"}}).execute()
     assert "Cell(table=0" in notebook.cells[-1].outputs[0].text
+
+
+def test_a_folder_of_format_1_answers_as_it_did(fruit_run, tmp_path):
+    """Version 1 had just these settings."""
+    kept = {
+        "encoder": "vocabulary_size hidden_size embedding_size intermediate_size layers attention_heads max_positions "
+        "activation norm_epsilon dropout",
+        "head": "kind losses scores decline_below calibrate calibration superlatives",
+        "encoding": "max_tokens max_text_tokens title match_channels reset_positions shortlist surface_features "
+        "snapshot_rows lexicon",
+    }
+    folder = shutil.copytree(fruit_run / "model", tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    config |= {section: {name: config[section][name] for name in names.split()} for section, names in kept.items()}
+    (folder / "config.json").write_text(json.dumps(config | {"koreapas_format": 1}))
+    table = koreapas.Table(["과일", "가격"], [["배", "12"], ["감", "35"]])
+    assert koreapas.load(folder).ask(table, "감 가격은?") == koreapas.load(fruit_run).ask(table, "감 가격은?")

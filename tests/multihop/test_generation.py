@@ -13,7 +13,7 @@ from koreapas.multihop.knowledge import Knowledge, Paragraph
 from koreapas.multihop.language import Language
 from koreapas.multihop.questions import Builder, Rejected
 from koreapas.multihop.sources import read_names, read_wikidata
-from tests.support import cli, shared_data, write_family_triples
+from tests.support import assert_one_line_error, cli, run_here, shared_data, write_family_triples
 
 # The checker's own idea of the words, which shares nothing with the generator's rules.
 KIN = {
@@ -90,8 +90,8 @@ def test_output_is_seeded_and_never_overwritten(made):
     for seed in (0, 1):
         cli("multihop", "generate", "--triples", folder / "facts.tsv", "--out", folder / str(seed), "--seed", seed)
         assert (json.loads((folder / f"{seed}/dev.json").read_text()) == files["dev"]) == (seed == 0)
-    with pytest.raises(KoreapasError, match="exists"):
-        cli("multihop", "generate", "--triples", folder / "facts.tsv", "--out", folder / "out")
+    command = ["multihop", "generate", "--triples", folder / "facts.tsv", "--out", folder / "out"]
+    assert_one_line_error(run_here("koreapas", *command, check=False), "exists")
 
 
 def knowledge_of(triples, language="en", **articles):
@@ -202,5 +202,5 @@ def test_infoboxes_give_korean_comparisons_with_the_right_particles(tmp_path):
 
 def test_a_bad_line_is_named(tmp_path):
     (tmp_path / "facts.tsv").write_text("a\tfather\tb\na,father,b\n")
-    with pytest.raises(KoreapasError, match=r"line 2 of .* parted by tabs"):
-        cli("multihop", "generate", "--triples", tmp_path / "facts.tsv", "--out", tmp_path / "out")
+    command = ["multihop", "generate", "--triples", tmp_path / "facts.tsv", "--out", tmp_path / "out"]
+    assert_one_line_error(run_here("koreapas", *command, check=False), "line 2 of", "parted by tabs")

@@ -11,7 +11,7 @@ from koreapas.synthesis.embedded import embedded_tables
 from koreapas.synthesis.particles import with_particle
 from koreapas.synthesis.questions import generate_questions
 from koreapas.synthesis.wording import Wording
-from tests.support import ROOT, assert_one_line_error, run
+from tests.support import ROOT, assert_one_line_error, run_here
 
 ROWS = [
     ["1", "사과", "청송", "310"],
@@ -100,7 +100,7 @@ def test_users_extend_templates_and_synonyms(tmp_path):
 
 def test_the_command_writes_the_same_korwikitq_file_for_a_seed(tmp_path):
     def synthesize(name, seed, **options):
-        return run(
+        return run_here(
             "koreapas", "synthesize", ROOT / "examples", "--out", tmp_path / name, "--seed", seed, "--json", **options
         )
 

@@ -5,4 +5,4 @@ _target_: datamodules.quickstart.QuickstartDataModule
 name: quickstart
 root: null
 generated: 8000
-computed: 8000
+computed: ${data.generated}
