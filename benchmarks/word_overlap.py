@@ -1,6 +1,7 @@
 """With no model, on KorWikiTQ dev: EM by word overlap, and how often a snapshot holds the answer's row."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,12 @@ from koreapas.datasets.korwikitq import DEV_FILE, read_korwikitq
 from koreapas.encoding.features import View
 from koreapas.encoding.labels import find_label
 from koreapas.encoding.lexicon import read_lexicon, respell
-from koreapas.encoding.shortlist import snapshot
+from koreapas.encoding.shortlist import snapshot, synthetic_row
 from koreapas.evaluation.predictions import prediction_frame, summarise, write_predictions
 from koreapas.values.column import read_column
 
 examples, lexicon = read_korwikitq(DATA / "korwikitq" / DEV_FILE), read_lexicon()
-choices, held = [], {2: 0, 3: 0, 5: 0}
+choices, held = [], Counter()
 for example in examples:
     table, count = example.table, len(example.table.rows)
     values = [read_column(table.column(column)) for column in range(len(table.header))]
@@ -26,13 +27,16 @@ for example in examples:
     row = int(view.overlap.rows.argmax())
     column = int((view.overlap.headers - view.overlap.cells[row]).argmax())
     choices.append({"cell": Choice(row, column, table.rows[row][column], 0.0)})
-    for size in held:
-        held[size] += find_label(example).cell[0] in snapshot(view, size)
+    answer_row, answer_column = find_label(example).cell
+    held["a synthetic row"] += synthetic_row(view)[answer_column] == answer_row
+    for size in (2, 3, 5):
+        held[f"{size} rows by overlap alone"] += answer_row in snapshot(view, size, with_ends=False)
+        held[f"{size} rows with the ends"] += answer_row in snapshot(view, size)
 
 predictions = prediction_frame(examples, choices, "cell")
 summary = summarise(predictions)
 print(f"word overlap: {summary['em']:.2f} EM, {summary['by_level']['5']['em']:.2f} on level 5")
-for size, count in held.items():
-    print(f"a snapshot of {size} rows holds the answer's for {100 * count / len(examples):.1f}%")
+for name, count in held.items():
+    print(f"{name}: holds the answer for {100 * count / len(examples):.1f}%")
 if sys.argv[1:]:
     write_predictions(predictions, Path(sys.argv[1]))

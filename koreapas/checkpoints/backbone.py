@@ -1,5 +1,6 @@
 """The weights that a training run starts from."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -98,9 +99,10 @@ def _read_theirs(name: str) -> Backbone:
         weights[key] = torch.cat([rows, appended])[: len(vocabulary)]
     head = "mlm" if WORD_BIAS in weights else "multihop" if "head.scorer.weight" in weights else None
     if answers_questions(_expanded(name)):
-        blueprint, answering = read_tapas(_expanded(name))
-        weights |= {key: weight for key, weight in answering.items() if key.startswith("head.")}
-        head, encoding = blueprint.head.kind, blueprint.layout.settings
+        with suppress(KoreapasError):  # a head that we cannot use leaves a good encoder
+            blueprint, answering = read_tapas(_expanded(name))
+            weights |= {key: weight for key, weight in answering.items() if key.startswith("head.")}
+            head = blueprint.head.kind
     return Backbone(replace(encoder, vocabulary_size=len(vocabulary)), encoding, vocabulary, weights, head, Origin())
 
 
