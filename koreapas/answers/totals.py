@@ -14,7 +14,7 @@ CHECKED_COLUMNS = 4
 # Beyond those of the number of rows: with so many digits in agreement, a sum is no accident.
 CONVINCING_DIGITS = 6
 
-_NAMED_TOTAL = re.compile(r".{1,30}(?:[ (][합총소] ?계\)?| 계|[합총]계| (?:sub)?totals?:?)|totals?:", re.IGNORECASE)
+_NAMED_TOTAL = re.compile(r".{1,30}(?:[ (][합총소] ?계\)?| 계|[합총소]계| (?:sub)?totals?:?)|totals?:", re.IGNORECASE)
 
 
 def is_total(label: str) -> bool:

@@ -5,20 +5,16 @@ A stored model depends on their order and meaning, so add new ones only under a 
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from koreapas.answers.totals import TOTAL
 from koreapas.encoding import lexicon as words
 from koreapas.encoding.cues import CUES, place_from_the_end
-from koreapas.encoding.lexicon import WordLists
-from koreapas.encoding.matching import Overlap, cell_match_channels, measure_overlap
-from koreapas.encoding.terms import cell_terms, question_terms, units
-from koreapas.values.column import MISSING, ColumnValues
-from koreapas.values.mentions import EQUAL, find_mentions, relations
+from koreapas.encoding.matching import measure_overlap
+from koreapas.encoding.terms import cell_terms
+from koreapas.encoding.view import View
+from koreapas.values.column import MISSING
 
 FEATURE_COUNT = 87
 # The first features mark the ends: lowest and highest, among all rows and among the matching ones.
@@ -33,93 +29,6 @@ _COUNTER = re.compile(r"몇 ?([가-힣])")
 _PARTICLE = re.compile(r"(?:에서|으로|에는|[은는이가을를의에도로와과])$")
 
 Feature = np.ndarray | float | bool
-
-
-@dataclass(frozen=True)
-class View:
-    """The part of a table that is offered for one question."""
-
-    question: str
-    title: str
-    header: list[str]
-    body: list[list[str]]
-    rows: np.ndarray  # their numbers in the whole table
-    table_length: int
-    values: list[ColumnValues]  # of the whole table, for each column here
-    lexicon: WordLists
-
-    @cached_property
-    def overlap(self) -> Overlap:
-        return measure_overlap(self.question, self.header, self.body, self.title)
-
-    @property
-    def match_channels(self) -> dict[str, np.ndarray]:
-        return cell_match_channels(self.overlap, edges=(self.rows == 0) + 2 * (self.rows == self.table_length - 1))
-
-    @cached_property
-    def asked(self) -> Mapping[str, int]:
-        return question_terms(self.question)
-
-    @cached_property
-    def length(self) -> int:
-        return max(1, len(units(self.question)))
-
-    @cached_property
-    def equal(self) -> np.ndarray:
-        """(rows, columns): the question states the cell's value, in any spelling."""
-        return self.relations & EQUAL
-
-    @cached_property
-    def relations(self) -> np.ndarray:
-        """(rows, columns): how the question's values compare with each cell."""
-        mentions = find_mentions(self.question)
-        return np.array([relations(mentions, values, self.rows) for values in self.values]).T
-
-    @cached_property
-    def row_scores(self) -> np.ndarray:
-        rarity = np.log((len(self.body) + 1) / np.maximum(self.equal.sum(axis=0), 1))
-        return self.overlap.rows + (self.equal * (1 - self.overlap.cells) * rarity).max(axis=1) * 2
-
-    @cached_property
-    def is_total(self) -> np.ndarray:
-        return np.array([any(TOTAL.fullmatch(cell) for cell in row[:2]) for row in self.body])
-
-    @cached_property
-    def places(self) -> np.ndarray:
-        """(rows, columns): where the question last quotes each cell, or -1."""
-        asked = self.asked
-        return self.spread([max(map(asked.__getitem__, terms)) if terms else -1 for terms in self.quoted_terms])
-
-    @cached_property
-    def texts(self) -> tuple[list[str], np.ndarray]:
-        """The distinct texts of the body, and (rows, columns) each cell's place among them."""
-        places: dict[str, int] = {}
-        codes = np.array([[places.setdefault(text, len(places)) for text in row] for row in self.body])
-        return list(places), codes
-
-    @cached_property
-    def terms(self) -> list[frozenset[str]]:
-        return [*map(cell_terms, self.texts[0])]
-
-    @cached_property
-    def quoted_terms(self) -> list[frozenset[str]]:
-        return [*map(frozenset(self.asked).intersection, self.terms)]
-
-    def spread(self, by_text: Sequence[float | tuple[float, ...]]) -> np.ndarray:
-        """From a value for each distinct text to one for each cell."""
-        return np.array(by_text, dtype=float)[self.texts[1]]
-
-    def last_place(self, word: str) -> int:
-        """Where the question ends its last mention of that word, or -1. One syllable must stand as a word."""
-        if word[0] not in self.question:
-            return -1
-        pattern = (
-            rf"(?<![가-힣]){re.escape(word)}(?=[은는이가을를의으로에인야였]|\W|$)"
-            if len(word) == 1
-            else " ?".join(map(re.escape, word.replace(" ", "")))
-        )
-        ends = [found.end() for found in re.finditer(pattern, self.question, re.IGNORECASE)]
-        return len(units(self.question[: ends[-1]])) - 1 if ends else -1
 
 
 def surface_features(view: View) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from koreapas.answers.answer import Turn
 from koreapas.encoding.encoded import Encoded
-from koreapas.encoding.features import View, surface_features
+from koreapas.encoding.features import surface_features
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.lexicon import respell
 from koreapas.encoding.matching import token_matches
@@ -18,6 +18,7 @@ from koreapas.encoding.programs.space import ProgramSpace
 from koreapas.encoding.settings import MAX_INDEX, EncodingSettings
 from koreapas.encoding.shortlist import shortlist, snapshot
 from koreapas.encoding.tapas_text import tapas_cell, tapas_value_channels
+from koreapas.encoding.view import View
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.encoding.windows import Window, index_within_runs, plan_windows
 from koreapas.text import tidy

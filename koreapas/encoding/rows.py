@@ -8,12 +8,12 @@ import numpy as np
 
 from koreapas.answers.answer import Turn
 from koreapas.encoding.encoded import Encoded, Extra
-from koreapas.encoding.features import View
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import TableLayout, value_channels
 from koreapas.encoding.masking import Masker
 from koreapas.encoding.matching import token_matches
 from koreapas.encoding.shortlist import snapshot, synthetic_row
+from koreapas.encoding.view import View
 from koreapas.encoding.windows import index_within_runs
 
 MASKED_COLUMNS = 0.2

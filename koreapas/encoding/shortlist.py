@@ -6,10 +6,11 @@ from itertools import islice
 import numpy as np
 
 from koreapas.encoding.cues import asks_for_an_end
-from koreapas.encoding.features import NEARLY_BEST, View
+from koreapas.encoding.features import NEARLY_BEST
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.matching import Overlap, measure_overlap
 from koreapas.encoding.search import search
+from koreapas.encoding.view import View
 from koreapas.tables.table import Table
 from koreapas.values.column import ColumnValues
 

@@ -20,6 +20,7 @@ from koreapas.synthesis.questions import generate_questions
 from koreapas.synthesis.wording import Wording
 
 MIN_AGREEMENT, MIN_INT8_AGREEMENT = 0.99, 0.9
+NEAR_TIE = 0.01  # in confidence: rounding alone may swap two answers that are so close
 _SAMPLE_QUESTIONS = ("인구가 20만 이상인 구의 세대 수 합계는?", "면적 평균은?", "종로구와 중구의 인구 차이는?")
 
 
@@ -44,11 +45,10 @@ def export_onnx(
     with atomic(out) as scratch:
         write_onnx(scratch, blueprint, network, sample, int8)
         models = Model(original[0], restore_network(*original).predict), Model(blueprint, OnnxBackend(scratch))
-        before, after = (
-            [one[blueprint.head.score_set].items for one in model.choose_all(examples)] for model in models
-        )
-        same = sum(map(tuple.__eq__, before, after))
-        if same < (MIN_INT8_AGREEMENT if int8 else MIN_AGREEMENT) * len(examples):
+        pairs = [*zip(*([one[blueprint.head.score_set] for one in model.choose_all(examples)] for model in models))]
+        same = sum(old.items == new.items for old, new in pairs)
+        ties = sum(old.items != new.items and abs(old.confidence - new.confidence) < NEAR_TIE for old, new in pairs)
+        if same + ties < (MIN_INT8_AGREEMENT if int8 else MIN_AGREEMENT) * len(examples):
             raise KoreapasError(
                 f"only {same} of the export's {len(examples)} answers were the original's, so it was not kept; "
                 "try without --int8 or --trim-vocabulary, or --check it on questions that the model suits"

@@ -13,7 +13,7 @@ from koreapas.answers.annotation import Annotation
 from koreapas.answers.answer import Answer, Choice, Turn
 from koreapas.checkpoints.folder import Blueprint
 from koreapas.datasets.example import Example, threads
-from koreapas.datasets.two_wiki import Context, Prediction
+from koreapas.datasets.two_wiki import Context, Prediction, parse_context
 from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
 from koreapas.encoding.columns import ColumnLayout
 from koreapas.encoding.encoded import Encoded
@@ -109,6 +109,10 @@ class Model:
     def read(self, question: str, context: Context) -> Prediction:
         """A multi-hop answer from (title, sentences) pairs, with its supporting sentences and its triples."""
         check_question(question)
+        try:
+            context = parse_context(context)
+        except (TypeError, ValueError) as error:
+            raise KoreapasError("the context must be a list of (title, [sentence, ...])") from error
         return Reader(self.blueprint, self._run).answer(tidy(question), context)
 
     def _check_answers(self) -> None:

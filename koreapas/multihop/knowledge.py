@@ -25,12 +25,10 @@ def without_qualifier(title: str) -> str:
 
 def mentions(text: str, name: str) -> bool:
     """As whole words, though a Korean particle may follow."""
-    text, name, start = text.lower(), name.lower(), 0
-    while name and (start := text.find(name, start) + 1):
-        before, after = text[max(0, start - 2) : start - 1], text[start - 1 + len(name) : start + len(name)]
-        if not before.isalnum() and not (
-            after.isalnum() and (after.isascii() or (name[-1].isascii() and not "가" <= after <= "힣"))
-        ):
+    text, name, start = f" {text.lower()} ", name.lower(), 0
+    while name and (start := text.find(name, start + 1)) > 0:
+        before, after = text[start - 1], text[start + len(name)]
+        if not before.isalnum() and (not after.isalnum() or "가" <= after <= "힣"):
             return True
     return False
 

@@ -7,8 +7,9 @@ from koreapas.answers.answer import Turn
 from koreapas.answers.operations import execute
 from koreapas.datasets.example import Example
 from koreapas.encoding.matching import measure_overlap
-from koreapas.synthesis.computed import Computations, Computed, Scope
+from koreapas.synthesis.computed import Computations, Computed
 from koreapas.synthesis.questions import TRIES, UNANSWERABLE_SHARE
+from koreapas.synthesis.scopes import Scope
 from koreapas.synthesis.unanswerable import QUOTED, withhold
 from koreapas.synthesis.wording import Wording
 from koreapas.tables.table import Table

@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from koreapas import Table
 from koreapas.answers.answer import Turn
@@ -11,9 +15,11 @@ from koreapas.encoding.lexicon import read_lexicon
 from koreapas.encoding.programs.clues import Clues
 from koreapas.encoding.programs.space import ProgramSpace
 from koreapas.encoding.programs.supervision import right_programs
+from koreapas.encoding.settings import EncodingSettings
 from koreapas.nn.config import HeadConfig
 from tests.support import encode, start
 
+LEXICON = read_lexicon()
 TOWNS = Table(
     ["권역", "도시", "인구(천 명)", "거리", "평균기온"],
     [
@@ -27,7 +33,7 @@ TOWNS = Table(
 
 def space_of(question, table=TOWNS, lexicon=True, previous=None):
     columns = list(range(len(table.header)))
-    return ProgramSpace(Clues(question, IndexedTable(table), columns, read_lexicon() if lexicon else {}, previous))
+    return ProgramSpace(Clues(question, IndexedTable(table), columns, LEXICON if lexicon else {}, previous))
 
 
 def results(*arguments, **options):
@@ -58,6 +64,13 @@ def test_a_lookup_cannot_turn_into_an_average(question):
     assert not {"AVERAGE", "SUM"} & {output.operation for output in space_of(question).outputs}
 
 
+@pytest.mark.parametrize(
+    "question", ["가람의 인구가 몇 명이야?", "가람은 출구가 몇 개야?", "동부에서 인구로 잡힌 사람은 몇 명?"]
+)
+def test_a_figure_is_not_taken_for_a_count_of_the_named_rows(question):
+    assert not [formula for formula in results(question) if formula.startswith("COUNT") and " = " in formula]
+
+
 def test_a_follow_up_can_keep_the_operation_or_the_rows():
     previous = Turn("동부의 인구 합계는?", ((0, 2), (1, 2)), "SUM")
     assert results("거리는?", previous=previous)["SUM(거리) where in the previous answer"] == "3800"
@@ -75,6 +88,61 @@ def test_the_right_programs_are_just_those_that_execute_to_the_answer(answer):
     targets = tuple(map(target_item, answer))
     executed = [n for n in range(len(space.programs)) if same_denotation(space.run(n).items, targets)]
     assert executed and right_programs(space, Example("", "", table, "", targets=targets)).tolist() == executed
+
+
+CELLS = [
+    "",
+    "-",
+    "0",
+    "7",
+    "1,200",
+    "-3.5",
+    "2km",
+    "30분",
+    "1:02",
+    "5억 원",
+    "$4",
+    "2016",
+    "2016년 3월",
+    "May 3",
+    "합계",
+    "가람",
+]
+WORDS = [
+    *CELLS,
+    "?",
+    "평균",
+    "몇",
+    "이상",
+    "미만",
+    "만 명",
+    "차이",
+    "보다",
+    "부터",
+    "최대",
+    "영하",
+    "same",
+    "after",
+    "ﬁ",
+    "İ",
+    "1990년대",
+]
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=3), min_size=2, max_size=5),
+    st.lists(st.sampled_from(WORDS) | st.text(max_size=3), min_size=1, max_size=7),
+    st.booleans(),
+)
+def test_any_question_on_any_table_gives_programs_that_run(layout, lines, words, has_lexicon):
+    layout = replace(layout, settings=EncodingSettings(programs=True, lexicon=LEXICON if has_lexicon else {}))
+    table = Table(lines[0], lines[1:])
+    encoded = layout.encode(" ".join(words), IndexedTable(table), previous=Turn("?", ((0, 1),), "SUM"))
+    assert np.isfinite(encoded.extras["parts"].values).all()
+    for program in range(0, len(encoded.space.programs), 7):
+        result = encoded.space.run(program)
+        assert result is None or all(row < len(table.rows) and column < 3 for row, column in result.cells)
 
 
 def test_a_programs_probability_does_not_depend_on_its_neighbours_in_the_batch(backbone):

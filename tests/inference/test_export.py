@@ -53,6 +53,7 @@ def test_the_graphs_take_any_sizes_and_agree_with_torch(backbone, tmp_path):
 
 def test_an_export_that_answers_differently_is_not_kept(backbone, tmp_path):
     (blueprint, first), (_, second) = start(backbone, layers=0), start(backbone, layers=0)
+    torch.nn.init.normal_(second.head.scorer.weight)
     with pytest.raises(koreapas.KoreapasError, match="not kept"):
         exporting.export_onnx(
             tmp_path / "out", (blueprint, first.state_dict()), (blueprint, second.state_dict()), False
