@@ -76,6 +76,17 @@ def test_a_follow_up_can_keep_the_operation_or_the_rows():
     assert results("거리는?", previous=previous)["SUM(거리) where in the previous answer"] == "3800"
 
 
+def test_from_one_column_to_another_takes_those_between():
+    table = Table(["구분", "2020", "2021", "2022"], [["수력", "1", "20", "300"], ["화력", "4", "5", "6"]])
+    found = results("2020년부터 2022년까지 수력 합계는?", table)
+    assert found["SUM(2020, 2021, 2022) where 구분 = 수력"] == "321" and "301" not in found.values()
+
+
+def test_the_words_settle_a_superlatives_direction():
+    space = space_of("그중 인구가 가장 많은 곳은?", previous=Turn("동부는?", ((0, 1), (1, 1))))
+    assert {pick.kind for pick in space.picks} == {"all", "highest"}
+
+
 def test_conditions_span_a_table_of_any_length():
     table = Table(["노선", "승차"], [[f"{row % 7}호선", str(row)] for row in range(5000)])
     assert results("3호선 승차 합계는?", table)["SUM(승차) where 노선 = 3호선"] == str(sum(range(3, 5000, 7)))

@@ -25,6 +25,7 @@ class Clues:
         """`columns` are those on offer. Arrays by column span the whole header."""
         self.question, self.indexed, self.columns, self.previous = Question(text, lexicon), indexed, columns, previous
         self.header = indexed.table.header
+        self.is_guided = bool(lexicon.get("operations"))  # its words rule programs out
 
     @cached_property
     def quotes(self) -> list[Quote]:
@@ -32,7 +33,10 @@ class Clues:
 
     @cached_property
     def thresholds(self) -> list[Threshold]:
-        return find_thresholds(self.question)
+        """With a lexicon to tell them by, a number in a header's name is no bound."""
+        names = [span for spans in self.header_spans for span in spans] if self.is_guided else []
+        found = find_thresholds(self.question)
+        return [one for one in found if one.relation or not any(one.span.is_within(name) for name in names)]
 
     @cached_property
     def header_spans(self) -> list[list[Span]]:
@@ -102,7 +106,7 @@ class Clues:
 
     def may_ask_for(self, operation: str) -> bool:
         """A lexicon rules out an operation that no word asks for, so that a lookup cannot turn into an average."""
-        if not self.question.lexicon.get("operations") or operation in self.operation_cues:
+        if not self.is_guided or operation in self.operation_cues:
             return True
         if operation == "NONE" and any(threshold.relation for threshold in self.thresholds):
             return True

@@ -54,7 +54,7 @@ class ProgramSpace:
         """(scopes,) Korean says 몇 명 for a cell as for a count. It means a cell if it names a single row, or a
         column of figures that no condition uses."""
         clues, indexed = self.clues, self.indexed
-        if not clues.question.lexicon.get("operations"):
+        if not clues.is_guided:
             return np.zeros(len(self.scopes), dtype=bool)
         figures = [c for c in clues.columns if indexed.is_measured(c) and clues.header_overlap.cells[c, 0] > 0.7]
         is_name = [

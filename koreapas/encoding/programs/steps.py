@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from koreapas.answers.totals import is_total
+from koreapas.encoding.cues import CUES
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.programs.clues import Clues
 
@@ -14,7 +15,9 @@ GROUPS = ("one", "two", "range", "alike", "every")  # the columns that an operat
 ORDERED_COLUMNS = 6
 COMPUTED_COLUMNS = 4
 
+_CUES_OF = {"first": ["early"], "last": ["late"], "highest": ["high", "late"], "lowest": ["low", "early"]}
 _COMMONEST = re.compile(r"\b(?:most|more|common\w*|frequent\w*|twice|multiple|majority|largest number)\b")
+_RANGE = re.compile(r"부터.*까지|에서.*까지|\d\D? ?~ ?\d{4}")
 _DISTINCT = re.compile(r"\b(?:how many|number of)\b|몇|수")
 
 
@@ -65,7 +68,11 @@ def find_picks(clues: Clues) -> list[Pick]:
     repeating = [c for c in clues.by_relevance if len(indexed.distinct(c)[0]) < len(indexed.table.rows)][:3]
     picks = [Pick("all")]
     if clues.may_ask_for("NONE"):
-        picks += [Pick("first"), Pick("last"), *(Pick(kind, c) for c in ordered for kind in ("highest", "lowest"))]
+        ends = [Pick("first"), Pick("last"), *(Pick(kind, c) for c in ordered for kind in ("highest", "lowest"))]
+        # In Korean the words settle the direction.
+        picks += [
+            pick for pick in ends if not clues.is_guided or any(CUES[name].search(text) for name in _CUES_OF[pick.kind])
+        ]
         picks += [Pick("commonest", column) for column in repeating if _COMMONEST.search(text)]
     picks += [Pick("ends", column) for column in ordered[:2] if clues.may_ask_for("DIFFERENCE")]
     return picks + [Pick("distinct", c) for c in repeating[:2] if clues.named[c] >= 0.3 and _DISTINCT.search(text)]
@@ -73,7 +80,12 @@ def find_picks(clues: Clues) -> list[Pick]:
 
 def find_outputs(clues: Clues) -> list[Output]:
     figures = [column for column in clues.by_relevance if clues.indexed.amounts(column) is not None]
-    spans = [((column,), "one") for column in figures[:COMPUTED_COLUMNS]] + _column_groups(clues, figures)
+    # With a lexicon, a column that is barely named does not compete with one that is, unless that one is a condition's.
+    is_plain = clues.is_guided and not clues.previous and not any(one.relation for one in clues.thresholds)
+    least = max(clues.named[figures], default=0) / 2 * is_plain
+    spans = [((c,), "one") for c in figures[:COMPUTED_COLUMNS] if clues.named[c] >= least] + _column_groups(
+        clues, figures
+    )
     outputs = [Output("NONE", (column,)) for column in clues.columns] + [Output("COUNT")]
     outputs += [Output(name, *span) for name in ("SUM", "AVERAGE", "MAX", "MIN") for span in spans]
     outputs += [Output("DIFFERENCE", columns, group) for columns, group in spans if group in ("one", "two")]
@@ -82,9 +94,7 @@ def find_outputs(clues: Clues) -> list[Output]:
 
 def _column_groups(clues: Clues, figures: list[int]) -> list[tuple[tuple[int, ...], str]]:
     """Two named columns, the range between them, all that are named alike, or every one."""
-    if not clues.question.lexicon.get("operations") or not any(
-        map(clues.may_ask_for, ("SUM", "AVERAGE", "DIFFERENCE", "MAX", "MIN"))
-    ):
+    if not clues.is_guided or not any(map(clues.may_ask_for, ("SUM", "AVERAGE", "DIFFERENCE", "MAX", "MIN"))):
         return []
     indexed, named = clues.indexed, clues.named
     groups: dict[tuple[int, ...], str] = {}
@@ -97,8 +107,9 @@ def _column_groups(clues: Clues, figures: list[int]) -> list[tuple[tuple[int, ..
     best = sorted(column for column in figures[:2] if named[column] > 0)
     alike = np.flatnonzero(named > 0.999).tolist()
     if len(best) == 2 and len(alike) <= 2:
-        add(best, "two")
-        add(range(best[0], best[1] + 1), "range")
-    add(alike, "alike")
+        is_range = _RANGE.search(clues.question.text) and not clues.may_ask_for("DIFFERENCE")
+        add(range(best[0], best[1] + 1) if is_range else best, "range" if is_range else "two")
+    else:
+        add(alike, "alike")
     add(range(len(clues.header)), "every")
     return list(groups.items())
