@@ -17,7 +17,7 @@ COUNT = 300
 train, dev = (distinct_tables(read_korwikitq(DATA / "korwikitq" / name)) for name in (TRAIN_FILE, DEV_FILE))
 seen, wording = set(map(table_json, train)), Wording.load(seed=1)
 unseen = {table_json(table): table for table in dev if table_json(table) not in seen}.values()
-made = [example for n, table in enumerate(unseen) for example in generate_parts(table, 4, wording, str(n))]
+made = [example for n, table in enumerate(unseen) for example in generate_parts(table, 12, wording, str(n))]
 examples = wording.rng.sample(made, COUNT)
 choices = [by_scores["cell"] for by_scores in koreapas.load(sys.argv[1]).choose_all(examples)]
 

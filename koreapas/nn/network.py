@@ -16,7 +16,7 @@ from koreapas.nn.head import Head
 from koreapas.nn.mlm_head import MaskedTokenHead
 from koreapas.nn.multihop_head import MultihopHead
 from koreapas.nn.program_head import ProgramHead
-from koreapas.nn.span_head import SpanHead
+from koreapas.nn.span_head import PartHead, SpanHead
 from koreapas.nn.surface_head import SurfaceHead
 from koreapas.nn.tabert_head import TabertHead
 from koreapas.nn.tapas_head import TapasHead
@@ -46,7 +46,7 @@ class Network(nn.Module):
             "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
         }
         self.head = heads[head.kind]()
-        self.spans = SpanHead(encoder.hidden_size, within_cell=True) if head.spans and head.kind != "span" else None
+        self.spans = PartHead(encoder.hidden_size) if head.spans and head.kind != "span" else None
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
         return self.read_out(self.encoder(batch), batch)
