@@ -2,7 +2,9 @@
 
 import bz2
 import calendar
+import csv
 import gzip
+import io
 import json
 import re
 import zlib
@@ -24,13 +26,14 @@ from koreapas.text import tidy
 
 _SENTENCE_END = re.compile(r"(?<=[a-z\d가-힣)\"”]{2}[.?!])\s+(?=[^a-z])")
 _WIKIDATA_TIME = re.compile(r"\+(\d+)-(\d\d)-(\d\d)")
+_COLUMN_NAMES = {"subject": 0, "relation": 1, "property": 1, "predicate": 1, "object": 2}
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".json": open}
 
 
 def _lines(path: Path) -> Iterator[str]:
     """A dump or a compressed file is streamed, and is UTF-8."""
     if path.suffix not in _OPENERS:
-        yield from read_text(path).split("\n")
+        yield from io.StringIO(read_text(path), newline=None)
         return
     with _OPENERS[path.suffix](existing_file(path), "rt", encoding="utf-8-sig") as stream:
         yield from stream
@@ -43,15 +46,35 @@ def each_line(path: Path, what: str, take: Callable[[str], None]) -> None:
         for number, line in enumerate(tqdm(_lines(path), f"Reading {path.name}", leave=False, delay=2), start=1):  # noqa: B007
             if line.strip():
                 take(line.rstrip("\r\n"))
-    except (ValueError, LookupError, TypeError, AttributeError, EOFError, OSError, RecursionError, zlib.error) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        EOFError,
+        OSError,
+        RecursionError,
+        zlib.error,
+        csv.Error,
+    ) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
         raise KoreapasError(f"line {max(number, 1)} of {path} is not {what}: {cause}") from error
 
 
 def read_triples(knowledge: Knowledge, path: Path) -> None:
+    """In that order, unless a header names the columns."""
+    places: list[int] = []
+
     def take(line: str) -> None:
-        subject, relation, value = map(tidy, line.rstrip("\t").split("\t"))
-        if subject.lower() != "subject" and subject and value:
+        fields = [*map(tidy, next(csv.reader([line], delimiter="\t")) if '"' in line else line.split("\t"))]
+        names = [_COLUMN_NAMES.get(field.lower()) for field in fields]
+        if {0, 1, 2} <= {*names}:
+            places[:] = map(names.index, range(3))
+            return
+        if len(fields) <= max(places, default=2) or (not places and any(fields[3:])):
+            raise ValueError(f"it has {len(fields)} fields")
+        subject, relation, value = (fields[place] for place in places or range(3))
+        if subject and value:
             knowledge.add(subject, relation, value)
 
     each_line(path, "a subject, a relation and an object, parted by tabs", take)

@@ -28,7 +28,7 @@ class SpanHead(Head):
 
 
 class PartHead(Head):
-    """Beside a head that chooses the cell. Most answers are whole cells, so it is told where each cell starts and ends."""
+    """Beside a head that chooses the cell. Most answers are whole cells, so it is told where cells start and end."""
 
     def __init__(self, hidden_size: int) -> None:
         super().__init__()

@@ -12,7 +12,7 @@ from koreapas.multihop.generate import generate
 from koreapas.multihop.knowledge import Knowledge, Paragraph
 from koreapas.multihop.language import Language
 from koreapas.multihop.questions import Builder, Rejected
-from koreapas.multihop.sources import read_names, read_wikidata
+from koreapas.multihop.sources import read_names, read_triples, read_wikidata
 from tests.support import assert_one_line_error, cli, run_here, shared_data, write_family_triples
 
 # The checker's own idea of the words, which shares nothing with the generator's rules.
@@ -198,6 +198,16 @@ def test_infoboxes_give_korean_comparisons_with_the_right_particles(tmp_path):
     (record,) = json.loads((tmp_path / "out/train_hard.json").read_text(encoding="utf-8"))
     assert record["question"].startswith(("가람 대학교와 나루 학원 ", "나루 학원과 가람 대학교 "))
     assert record["answer"] == ("나루 학원" if "나중" in record["question"] else "가람 대학교")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["민준\tP22\t도현\r", '"Object"\t"note"\t"property"\t"subject"\r\n"도현"\t""\t"father"\t"민준"\r\n\t\t\t\r\n'],
+)
+def test_triples_read_alike_however_they_are_saved(tmp_path, text):
+    (tmp_path / "facts.tsv").write_bytes(text.encode("utf-8-sig"))
+    read_triples(knowledge := Knowledge(Language.load("ko")), tmp_path / "facts.tsv")
+    assert knowledge.facts == {"민준": {"father": ["도현"]}}
 
 
 def test_a_bad_line_is_named(tmp_path):
