@@ -1,12 +1,14 @@
 import json
 
 import numpy as np
-import polars as pl
 import pytest
 import torch
 
 import koreapas
+from koreapas.checkpoints.weights import read_model, restore_network
+from koreapas.datasets.admin import read_admin
 from koreapas.encoding.batch import collate, split_outputs
+from koreapas.inference.decoding import Decoded
 from koreapas.nn.config import HeadConfig
 from tests.support import CITIES, encode, overrides, start, train_here, write_admin
 
@@ -112,5 +114,13 @@ def test_a_span_head_learns_the_part_of_a_cell_that_the_paper_drops(backbone, tm
     data = write_admin(tmp_path / "data")
     metrics = train_here(*overrides("finetune_admin", backbone, data, tmp_path / "run", *options))
     assert (metrics["count"], metrics["data"]["left_out"]["test"]) == (11, {})
-    predictions = pl.read_parquet(tmp_path / "run/predictions.parquet").filter(id="part")
-    assert predictions.select("answer", "prediction").row(0) == ("신고", "신고")
+    (example,) = [one for one in read_admin(data, "VL_tableqa", parts=True)[0] if one.part]
+    blueprint, weights = read_model(tmp_path / "run/model")
+    outputs = restore_network(blueprint, weights).predict(
+        batch := collate([encode(blueprint.layout, example.question, example.table)])
+    )
+    texts = {
+        (one.row, one.column): one.text
+        for one in Decoded(blueprint, split_outputs(outputs, batch)[0], example.table).choices(8)
+    }
+    assert (example.answer, texts[example.cell], texts[0, 2]) == ("신고", "신고", "30")

@@ -71,7 +71,12 @@ def test_taberts_losses_fall_on_unseen_tables_and_its_weights_fine_tune(backbone
 
 def test_the_papers_presets_chain_from_a_tapas_checkpoint(backbone, corpus, fruit_data, tmp_path):
     save_tiny_backbone(tmp_path / "tapas", "tapas", syllables="")
-    start = ["+exp=pretrain", f"backbone.name={tmp_path / 'tapas'}", f"backbone.vocabulary={backbone}"]
+    start = [
+        "+exp=pretrain",
+        f"backbone.name={tmp_path / 'tapas'}",
+        f"backbone.vocabulary={backbone}",
+        "loader.workers=0",
+    ]
     run_here("koreapas-train", *start, f"data.root={corpus}", "trainer=cpu", "trainer.max_steps=2", cwd=tmp_path)
     pretrained = tmp_path / "outputs/pretrain/model"
     with pytest.raises(koreapas.KoreapasError, match="no trained answer head"):

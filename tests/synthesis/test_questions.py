@@ -63,7 +63,7 @@ def test_each_question_has_one_true_answer(seed):
 
 
 def test_all_the_kinds_and_both_levels_of_speech_occur():
-    text = " ".join(example.question for example in generate_questions(FRUIT, 400, Wording.load(0), "t"))
+    text = " ".join(example.question for example in generate_questions(FRUIT, 1000, Wording.load(0), "t"))
     for mark in ("가장", "두 번째로", "다음", "직전", "마지막", "이고", "입니까", "뭐야", "어디", "알려줘"):
         assert mark in text
 
