@@ -2,7 +2,7 @@
 
 import json
 import multiprocessing
-import resource
+import re
 import statistics
 import time
 from pathlib import Path
@@ -58,7 +58,9 @@ def _serve(pipe, prepare, arguments):
     while (number := pipe.recv()) is not None:
         started = time.perf_counter()
         count = work(number)
-        pipe.send((count / (time.perf_counter() - started), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20))
+        rate = count / (time.perf_counter() - started)
+        # Not getrusage, whose peak is inherited from the parent.
+        pipe.send((rate, int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**20))
 
 
 def compare(title, ours, peers, rounds=5):
@@ -66,10 +68,11 @@ def compare(title, ours, peers, rounds=5):
 
     Round 0 warms up. A ratio is the median over the rounds, with the least and the greatest.
     """
-    context, pipes = multiprocessing.get_context("spawn"), {}
+    context, pipes, processes = multiprocessing.get_context("spawn"), {}, []
     for name, (prepare, *arguments) in (ours | peers).items():
         pipes[name], theirs = context.Pipe()
-        context.Process(target=_serve, args=(theirs, prepare, arguments), daemon=True).start()
+        processes.append(context.Process(target=_serve, args=(theirs, prepare, arguments), daemon=True))
+        processes[-1].start()
         theirs.close()
     for pipe in pipes.values():
         pipe.recv()
@@ -87,3 +90,5 @@ def compare(title, ours, peers, rounds=5):
             ratios = [one / other for one, other in zip(rates[name], rates[peer])]
             line += f"; {statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f}) times {peer}"
         print(line, flush=True)
+    for process in processes:
+        process.join()

@@ -15,8 +15,14 @@ from koreapas.checkpoints.folder import CONFIG_FILE, ENCODER_GRAPH, HEAD_GRAPH, 
 from koreapas.encoding.batch import Batch
 from koreapas.errors import KoreapasError
 from koreapas.files import write_json, write_text
-from koreapas.nn.attention import sequence_attention
 from koreapas.nn.network import Network
+
+
+def _fused_attention(qkv: Tensor) -> Tensor:
+    """ONNX Runtime's own operator, which spares the transposes that take a sixth of the time."""
+    parts, heads = qkv.flatten(2)[None].unbind(2), {"num_heads": qkv.shape[2]}
+    name = "com.microsoft::MultiHeadAttention"
+    return torch.onnx.ops.symbolic(name, parts, heads, dtype=qkv.dtype, shape=parts[0].shape, version=1)[0]
 
 
 class _EncoderGraph(nn.Module):
@@ -27,7 +33,7 @@ class _EncoderGraph(nn.Module):
     def forward(self, token_ids: Tensor, positions: Tensor, channels: Tensor) -> Tensor:
         hidden = self.encoder.embeddings(SimpleNamespace(token_ids=token_ids, positions=positions, channels=channels))
         for layer in self.encoder.layers:
-            hidden = layer(hidden, sequence_attention)
+            hidden = layer(hidden, _fused_attention)
         return hidden
 
 
@@ -97,6 +103,7 @@ def _quantise(path: Path) -> None:
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},  # it cannot infer the fused attention's
             nodes_to_quantize=nodes + [f"{name}_MatMul" for name in nodes],
         )
     finally:

@@ -14,10 +14,10 @@ def packed_attention(qkv: Tensor, lengths: tuple[int, ...], offsets: Tensor) -> 
         assert isinstance(attended, Tensor)
         return attended
     # One call for each sequence: a mask over the whole batch would cost the square of its length.
-    return torch.cat([sequence_attention(sequence) for sequence in qkv.split(lengths)])
+    return torch.cat([_sequence_attention(sequence) for sequence in qkv.split(lengths)])
 
 
-def sequence_attention(qkv: Tensor) -> Tensor:
+def _sequence_attention(qkv: Tensor) -> Tensor:
     attend = _plain_attention if _fused_backward_is_slow(qkv) else scaled_dot_product_attention
     return attend(*qkv[None].permute(2, 0, 3, 1, 4).unbind()).squeeze(0).transpose(0, 1)
 
