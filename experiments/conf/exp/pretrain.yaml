@@ -19,7 +19,7 @@ early_stopping:
 loader:
   batch_size: 256
   max_batch_tokens: 16384
-  workers: 2
+  workers: 4
 optimizer:
   learning_rate: 5e-5
   warmup: 0.01
