@@ -103,7 +103,7 @@ def find_variants(paths: Iterable[Path]) -> list[Variant]:
         metrics = read_json(folder / "metrics.json")
         check_version(metrics.get(METRICS_VERSION_KEY), METRICS_VERSION, folder / "metrics.json")
         run = Run(folder, metrics, read_predictions(folder / "predictions.parquet"))
-        if "em" not in metrics:  # WikiTableQuestions and the like, which the paper's tables have no place for
+        if "by_level" not in metrics:  # another task, which the paper's tables have no place for
             continue
         runs = variants.setdefault(run.factors, Variant(run.factors, {})).runs
         other = runs.setdefault(run.settings["seed"], run)

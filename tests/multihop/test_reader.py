@@ -9,6 +9,7 @@ import koreapas
 from koreapas.datasets.two_wiki import Prediction, Record, read_two_wiki
 from koreapas.encoding.batch import collate
 from koreapas.evaluation.multihop import answer_score, summarise_multihop
+from koreapas.evaluation.runs import find_variants
 from koreapas.inference.multihop import Found, Reader
 from koreapas.multihop.language import Language
 from koreapas.multihop.plans import Plan, plan_of
@@ -121,3 +122,5 @@ def test_the_single_hop_baseline_rests_on_one_paragraph(backbone, data, tmp_path
     )
     found = koreapas.load(tmp_path).read("When was the director of Dusk born?", CONTEXT)
     assert len(found.facts) == 1 and found.evidence == []
+    with pytest.raises(koreapas.KoreapasError, match="give fine-tuning runs"):  # a report passes it over
+        find_variants([tmp_path])
