@@ -20,8 +20,8 @@ from koreapas.nn.network import Network
 
 def _fused_attention(qkv: Tensor) -> Tensor:
     """ONNX Runtime's own operator, which spares the transposes that take a sixth of the time."""
-    parts, heads = qkv.flatten(2)[None].unbind(2), {"num_heads": qkv.shape[2]}
-    name = "com.microsoft::MultiHeadAttention"
+    name, parts = "com.microsoft::MultiHeadAttention", qkv.flatten(2)[None].unbind(2)
+    heads: dict[str, Any] = {"num_heads": qkv.shape[2]}
     return torch.onnx.ops.symbolic(name, parts, heads, dtype=qkv.dtype, shape=parts[0].shape, version=1)[0]
 
 

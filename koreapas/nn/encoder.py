@@ -70,7 +70,7 @@ class Encoder(nn.Module):
         """What follows attention sees only a count of tokens, so one compiled graph serves all layers and batches."""
         compiled = torch.compile(Layer.after_attention, dynamic=True, backend=backend)
         for layer in self.layers:
-            layer.after_attention = partial(compiled, layer)  # type: ignore[assignment]
+            layer.after_attention = partial(compiled, layer)  # type: ignore[assignment, arg-type]
 
     def forward(self, batch: Batch[Tensor]) -> Tensor:
         """(tokens, hidden size)"""

@@ -6,7 +6,7 @@ defaults:
 
 name: adapt
 encoding:
-  programs: true
+  programs: ${encoding.surface_features}
 data:
   unanswerable: 0.2
 trainer:
