@@ -91,7 +91,9 @@ class Clues:
         figures = [span for c in self.columns if self.indexed.is_measured(c) for span in self.header_spans[c]]
         whole_names = {stems(name) for name in self.header}
         for operation, span in self.question.cues("operations"):
-            asks_for_a_figure = operation == "COUNT" and any(0 <= span.start - name.end <= 1 for name in figures)
+            asks_for_a_figure = operation == "COUNT" and any(
+                name.start <= span.start <= name.end + 1 for name in figures
+            )
             asks_for_a_row = self.question.words(span).startswith(("가장", "제일")) and not _VALUE.search(
                 self.question.text
             )
