@@ -15,6 +15,11 @@ def first_line(error: BaseException) -> str:
     return lines[0][:200] if lines else type(error).__name__
 
 
+def record_fault(error: BaseException) -> str:
+    """What is wrong with a record whose reading raised that."""
+    return f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End a command with one line on standard error, and no traceback, if the user can mend the cause."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from koreapas.errors import KoreapasError, first_line
+from koreapas.errors import KoreapasError, record_fault
 from koreapas.files import existing_file, read_text
 from koreapas.tables.table import Table, cell_text
 from koreapas.text import tidy
@@ -81,9 +81,8 @@ def read_columns(path: str | Path, data_format: str) -> list[LabelledTable]:
         for number, record in enumerate(records, start=1):
             tables.append(_PARSERS[data_format](record, path.name, number))
     except (ValueError, LookupError, TypeError, AttributeError, OSError, EOFError, RecursionError, zlib.error) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
         raise KoreapasError(
-            f"record {len(tables) + 1} of {path} is not in the {data_format} format: {cause}"
+            f"record {len(tables) + 1} of {path} is not in the {data_format} format: {record_fault(error)}"
         ) from error
     if not (labelled := [table for table in tables if table.types or table.relations]):
         raise KoreapasError(f"{path} labels no column")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from koreapas.errors import KoreapasError, first_line
+from koreapas.errors import KoreapasError, first_line, record_fault
 from koreapas.files import read_json, read_text, write_json, write_text
 from koreapas.text import compose
 
@@ -73,9 +73,8 @@ def read_two_wiki(path: str | Path) -> list[Record]:
                 )
             )
     except (LookupError, TypeError, ValueError, AttributeError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
         raise KoreapasError(
-            f"record {len(records) + 1} of {path} is not in 2WikiMultiHopQA's format: {cause}"
+            f"record {len(records) + 1} of {path} is not in 2WikiMultiHopQA's format: {record_fault(error)}"
         ) from error
     return records
 

@@ -11,7 +11,7 @@ from koreapas.answers.totals import TOTAL, total_rows
 from koreapas.encoding.search import searchable
 from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
-from koreapas.values.column import MISSING, ColumnValues, read_column
+from koreapas.values.column import MISSING, ColumnValues, distinct_texts, read_column
 
 SUMMED_COLUMNS = 12  # in which totals are sought
 
@@ -23,6 +23,7 @@ class IndexedTable:
         self.table = table
         self._values: dict[int, ColumnValues] = {}
         self._distinct: dict[int, tuple[list[str], np.ndarray]] = {}
+        self._holds_years: dict[int, bool] = {}
 
     def values(self, column: int) -> ColumnValues:
         if column not in self._values:
@@ -32,9 +33,7 @@ class IndexedTable:
     def distinct(self, column: int) -> tuple[list[str], np.ndarray]:
         """A column's distinct texts, and each row's place among them."""
         if column not in self._distinct:
-            places: dict[str, int] = {}
-            codes = np.array([places.setdefault(cell, len(places)) for cell in self.table.column(column)])
-            self._distinct[column] = list(places), codes
+            self._distinct[column] = distinct_texts(self.table.column(column))
         return self._distinct[column]
 
     def filled(self, column: int) -> np.ndarray:
@@ -53,9 +52,11 @@ class IndexedTable:
         return values.values if values.kind == "number" else None
 
     def holds_years(self, column: int) -> bool:
-        amounts = self.amounts(column)
-        known = np.zeros(1) if amounts is None else amounts[~np.isnan(amounts)]
-        return bool(((known >= 1800) & (known <= 2100) & (known % 1 == 0)).all())
+        if column not in self._holds_years:
+            amounts = self.amounts(column)
+            known = np.zeros(1) if amounts is None else amounts[~np.isnan(amounts)]
+            self._holds_years[column] = bool(((known >= 1800) & (known <= 2100) & (known % 1 == 0)).all())
+        return self._holds_years[column]
 
     def is_measured(self, column: int) -> bool:
         """It holds figures, and not years, codes or ranks."""

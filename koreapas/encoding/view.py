@@ -11,7 +11,7 @@ from koreapas.answers.totals import TOTAL
 from koreapas.encoding.lexicon import WordLists
 from koreapas.encoding.matching import Overlap, cell_match_channels, measure_overlap
 from koreapas.encoding.terms import cell_terms, question_terms, units
-from koreapas.values.column import ColumnValues
+from koreapas.values.column import ColumnValues, distinct_texts
 from koreapas.values.mentions import EQUAL, find_mentions, relations
 
 
@@ -71,9 +71,8 @@ class View:
     @cached_property
     def texts(self) -> tuple[list[str], np.ndarray]:
         """The distinct texts of the body, and (rows, columns) each cell's place among them."""
-        places: dict[str, int] = {}
-        codes = np.array([[places.setdefault(text, len(places)) for text in row] for row in self.body])
-        return list(places), codes
+        texts, codes = distinct_texts(text for row in self.body for text in row)
+        return texts, codes.reshape(len(self.body), -1)
 
     @cached_property
     def terms(self) -> list[frozenset[str]]:

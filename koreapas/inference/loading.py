@@ -31,7 +31,7 @@ def load(source: str | Path, *, device: str | None = None) -> Model:
         if device not in (None, "cpu"):
             raise KoreapasError(f"{source} is an ONNX export, which runs on the CPU; leave the device out")
         return Model(read_blueprint(path), OnnxBackend(path))
-    blueprint, weights = read_answering_model(source)
+    blueprint, weights = _read_located(path, source)
 
     import torch
 
@@ -46,7 +46,10 @@ def load(source: str | Path, *, device: str | None = None) -> Model:
 
 
 def read_answering_model(source: str | Path) -> tuple[Blueprint, "Weights"]:
-    path = locate_model(source)
+    return _read_located(locate_model(source), source)
+
+
+def _read_located(path: Path, source: str | Path) -> tuple[Blueprint, "Weights"]:
     if is_tapas_folder(path):
         from koreapas.checkpoints.tapas import read_tapas
 

@@ -16,7 +16,7 @@ from typing import Any
 from tqdm import tqdm
 
 from koreapas.datasets.two_wiki import Context, Record, parse_context
-from koreapas.errors import KoreapasError, first_line
+from koreapas.errors import KoreapasError, record_fault
 from koreapas.files import existing_file, read_json, read_text
 from koreapas.multihop.knowledge import Knowledge, Paragraph, without_qualifier
 from koreapas.multihop.language import Language
@@ -57,8 +57,7 @@ def each_line(path: Path, what: str, take: Callable[[str], None]) -> None:
         zlib.error,
         csv.Error,
     ) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
-        raise KoreapasError(f"line {max(number, 1)} of {path} is not {what}: {cause}") from error
+        raise KoreapasError(f"line {max(number, 1)} of {path} is not {what}: {record_fault(error)}") from error
 
 
 def read_triples(knowledge: Knowledge, path: Path) -> None:

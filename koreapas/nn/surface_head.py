@@ -8,7 +8,7 @@ from koreapas.encoding.batch import Batch
 from koreapas.encoding.features import COLUMN_ENDS, FEATURE_COUNT, TABLE_ENDS
 from koreapas.nn.head import WIDTH, Head, mlp
 from koreapas.nn.program_head import ProgramScorer
-from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_max, segment_mean
+from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_max, segment_mean, segment_sum
 
 SUMMARY = 32  # token states are narrowed to this, so that a small sample does not drown the features in them
 
@@ -101,7 +101,7 @@ class Ordering(nn.Module):
         of_column, of_table = choice.view(-1, 4).split([owner.shape[0], batch.examples])
 
         picked = (features[:, COLUMN_ENDS] * of_column[batch.column_of_cell]).sum(dim=1)
-        pointer = picked.new_zeros(rows).index_add(0, batch.row_of_cell, picked)
+        pointer = segment_sum(picked, batch.row_of_cell, rows)
         pointer = pointer + (
             segment_max(features[:, TABLE_ENDS], batch.row_of_cell, rows) * of_table[batch.example_of_row]
         ).sum(dim=1)

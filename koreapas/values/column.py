@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal
@@ -75,6 +75,13 @@ def dense_index(values: np.ndarray) -> np.ndarray:
     """Each value's place among the distinct values. On a short array, np.unique takes four times as long."""
     ordered = np.sort(values)
     return np.searchsorted(ordered[:-1][ordered[:-1] != ordered[1:]], values)
+
+
+def distinct_texts(cells: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """In order of appearance, and each cell's place among them."""
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(cell, len(places)) for cell in cells])
+    return list(places), codes
 
 
 def read_column(cells: Sequence[str]) -> ColumnValues:

@@ -17,13 +17,12 @@ class ProgramSpace:
         self.conditions: list[Condition] = find_conditions(clues) if self.outputs else []
         self.picks: list[Pick] = find_picks(clues) if self.outputs else []
         self.scopes = np.array(find_scopes(self.conditions))  # (scopes, 2) conditions, or -1
-        self.sizes = np.zeros((len(self.picks), len(self.scopes)), dtype=np.int64)  # rows picked; -1 if pointless
+        self.sizes = np.full((len(self.picks), len(self.scopes)), -1)  # rows picked; -1 if pointless
         self.programs = np.zeros((0, 3), dtype=np.int64)  # pick, scope and output
         if self.outputs:
             masks = np.array([*(one.rows for one in self.conditions), np.ones_like(self.indexed.totals)])
             self._masks = masks[self.scopes[:, 0]] & masks[self.scopes[:, 1]]
             self._masks[0] = ~self.indexed.totals
-            self.sizes -= 1
             for index, (scopes, picked) in enumerate(self.selections()):
                 self.sizes[index, scopes] = picked.sum(axis=1)
             self.programs = np.argwhere(np.stack([self._suits(output) for output in self.outputs], axis=2))
