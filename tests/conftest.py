@@ -53,3 +53,13 @@ def wtq_folder(tmp_path_factory):
     with tarfile.open(support.shared_data("wtq.tar.xz")) as archive:
         archive.extractall(folder, filter="data")
     return folder / "wtq"
+
+
+@pytest.fixture(scope="session")
+def releases(tmp_path_factory):
+    """By format, a folder of what that release wrote. Copy what a test would change."""
+    folders = {version: tmp_path_factory.mktemp(f"format-{version}") for version in (1, 2)}
+    for version, folder in folders.items():
+        with tarfile.open(support.ROOT / f"tests/released/format-{version}.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
+    return folders

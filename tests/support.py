@@ -5,11 +5,13 @@ import io
 import json
 import os
 import random
+import resource
 import string
 import subprocess
 import sys
+import time
 import zipfile
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -243,3 +245,39 @@ def write_family_triples(path, people=120):
             lines += [(f"Film{number:03}", "director", name), (f"Film{number:03}", "publication date", date(1900))]
     path.write_text("".join("\t".join(line) + "\n" for line in lines))
     return path
+
+
+def snapshot(folder):
+    """Every file's content, to show that nothing was lost."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"}
+
+
+@contextmanager
+def killed_at(step):
+    """Training within it ends with an error as that step begins."""
+    from lightning_modules.base import NetworkModule
+
+    def kill(module, *_):
+        if module.global_step == step:
+            raise MemoryError
+
+    with mock.patch.object(NetworkModule, "on_train_batch_start", kill), pytest.raises(MemoryError):
+        yield
+
+
+def file_size_limit(size):
+    """For `preexec_fn`: writing more to one file fails as it does on a full disk."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def wait_for(condition, process):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def assert_same_answer(one, other):
+    """The last bits of a product depend on where in memory the weights lie."""
+    assert (one.text, one.cells, one.reason) == (other.text, other.cells, other.reason)
+    assert one.confidence == pytest.approx(other.confidence, abs=1e-5)
