@@ -3,6 +3,9 @@ TORCH := torch==2.13.0
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 
+# Packages are installed uncompiled, so each process of the tests would otherwise compile torch and transformers anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: quickstart test lint
 
 quickstart: outputs/quickstart/metrics.json | .venv/.user

@@ -1,5 +1,6 @@
 """What every data module is given, and must offer."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,15 @@ class RunDataModule(LightningDataModule):
     @classmethod
     def encoding_settings(cls, **options: Any) -> dict[str, Any]:
         return {}
+
+    @classmethod
+    def files(cls, root: Path, options: Mapping[str, Any]) -> list[Path]:
+        """All that it would read, whether or not they exist. A folder stands for everything in it."""
+        raise NotImplementedError
+
+    def trained_tables(self) -> Iterable[int]:
+        """The fingerprints of those that the model will have seen."""
+        return ()
 
     def statistics(self) -> dict[str, Any]:
         raise NotImplementedError

@@ -1,6 +1,6 @@
 """Labelled columns. Validation is cut from the training files, and the dev files are the test set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -86,6 +86,14 @@ class ColumnsDataModule(RunDataModule):
         labels = {task: [one for table in train for one in getattr(table, task).values()] for task in TASKS}
         names = {task: sorted({name for one in labels[task] for name in one}) for task in TASKS}
         return names | {"multi_label": any(len(one) > 1 for task in TASKS for one in labels[task])}
+
+    @classmethod
+    def files(cls, root: Path, options: Mapping[str, Any]) -> list[Path]:
+        if options["format"] not in FILES:
+            return [root / korwikitq.TRAIN_FILE, root / korwikitq.DEV_FILE]
+        return [
+            path for split in ("train", "dev") for path in sorted(root.glob(FILES[options["format"]].format(split)))
+        ]
 
     def __init__(
         self, context: RunContext, root: str, format: str, tasks: str, validation: float, shuffle_rows: bool

@@ -1,6 +1,7 @@
 """The pretraining corpus, read a few shards at a time and masked afresh in each epoch."""
 
 import zlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,10 @@ class MaskedTables:
 class CorpusDataModule(RunDataModule):
     task = "pretraining"
 
+    @classmethod
+    def files(cls, root: Path, options: Mapping[str, Any]) -> list[Path]:
+        return sorted(root.glob("shard-*.parquet"))
+
     def __init__(
         self, context: RunContext, root: str, validation: float, max_validation: int, mask_share: float, bert_mix: bool
     ) -> None:
@@ -63,7 +68,7 @@ class CorpusDataModule(RunDataModule):
         if context.layout.settings.match_channels:
             raise KoreapasError("match channels would give masked tokens away; set encoding.match_channels=false")
         self.masker = Masker(context.layout.vocabulary, mask_share, bert_mix)
-        corpus = Corpus.open(Path(root).expanduser())
+        self.corpus = corpus = Corpus.open(Path(root).expanduser())
         if missing := corpus.missing_shards:
             raise KoreapasError(f"{missing[0]} has not been built; run koreapas corpus build again to finish it")
         self.shards = corpus.shards
@@ -78,6 +83,9 @@ class CorpusDataModule(RunDataModule):
             self.held_out, self.trained_on = self.held_out & has_header, self.trained_on & has_header
         if not (self.trained_on.any() and self.held_out.any()):
             raise KoreapasError(f"{root} has too few pages to hold some out for validation; add tables to it")
+
+    def trained_tables(self) -> Iterable[int]:
+        return self.corpus.fingerprints()
 
     def statistics(self) -> dict[str, Any]:
         return {"train": {"tables": int(self.trained_on.sum())}, "validation": {"tables": int(self.held_out.sum())}}

@@ -1,6 +1,6 @@
 """WikiTableQuestions and SQA: validation is cut from random-split-1-train, and its dev file is the test set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,16 @@ FORMATS: dict[str, tuple[Callable[[Path], list[Example]], str, str]] = {
     "wtq": (wtq.read_wtq, wtq.TRAIN_FILE, wtq.DEV_FILE),
     "sqa": (sqa.read_sqa, sqa.TRAIN_FILE, sqa.DEV_FILE),
 }
+TABLE_FOLDERS = {"wtq": ("csv", "tagged/data"), "sqa": ("table_csv",)}
 
 
 class DenotationsDataModule(QuestionsDataModule):
     task = "denotations"
+
+    @classmethod
+    def files(cls, root: Path, options: Mapping[str, Any]) -> list[Path]:
+        _, train, dev = FORMATS[options["format"]]
+        return [root / name for name in (train, dev, *TABLE_FOLDERS[options["format"]])]
 
     def __init__(self, context: RunContext, root: str, format: str, validation: float, **options: Any) -> None:
         read, *names = FORMATS[format]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from koreapas.datasets.example import Example
+from koreapas.synthesis.embedded import embedded_tables
 from koreapas.synthesis.follow_ups import generate_computed
 from koreapas.synthesis.questions import generate_questions
 from koreapas.synthesis.unanswerable import withhold
@@ -15,6 +16,14 @@ from koreapas.tables.table import Table
 
 QUESTIONS_PER_VARIATION = 4
 HELD_OUT_QUESTIONS = 200  # for validation, and as many for the test; and as many computed ones
+HELD_OUT_EVERY = 10  # of the embedded tables
+
+
+def split_embedded_tables() -> tuple[list[Table], list[Table]]:
+    """Those to train on, and those to hold out."""
+    tables = embedded_tables()
+    held_out = tables[::HELD_OUT_EVERY]
+    return [table for table in tables if table not in held_out], held_out
 
 
 def generated_examples(
@@ -26,9 +35,11 @@ def generated_examples(
     generate = generate_computed if computed else generate_questions
     rounds = -(-count // QUESTIONS_PER_VARIATION) if order else 0
     for number in tqdm(range(rounds), "Generating questions", leave=False, delay=2):
-        table = vary(order[number % len(order)], wording)
+        whole = order[number % len(order)]
+        table = vary(whole, wording)
         table = with_groups_and_total(table, wording) if computed else table
-        examples += generate(table, QUESTIONS_PER_VARIATION, wording, f"{name}{number}", unanswerable)
+        made = generate(table, QUESTIONS_PER_VARIATION, wording, f"{name}{number}", unanswerable)
+        examples += [replace(example, varied_from=whole) for example in made]
     return examples[:count]
 
 

@@ -1,5 +1,6 @@
 """KorWikiTQ: validation is cut from the train file, and the official dev file is the test set."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,10 @@ from koreapas.errors import KoreapasError
 
 
 class KorWikiTQDataModule(QuestionsDataModule):
+    @classmethod
+    def files(cls, root: Path, options: Mapping[str, Any]) -> list[Path]:
+        return [root / TRAIN_FILE, root / DEV_FILE]
+
     def __init__(self, context: RunContext, root: str, validation: float, split_by: str, **options: Any) -> None:
         folder = Path(root).expanduser()
         for name in (TRAIN_FILE, DEV_FILE):

@@ -1,7 +1,7 @@
 """Multi-hop records, taken apart into plans and single hops."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -76,6 +76,10 @@ class MultihopDataModule(RunDataModule):
         """The model keeps the words that it asks its hops with."""
         lists = _language(language, templates).lists
         return {"lexicon": {name: lists[name] for name in ("relations", "asks", "same")}}
+
+    @classmethod
+    def files(cls, root: Path, options: Mapping[str, Any]) -> list[Path]:
+        return [root / SAMPLE_FILE, *sorted(root.glob("train*.json")), root / "dev.json"]
 
     def __init__(
         self, context: RunContext, root: str, language: str, templates: str | None, validation: float, generated: int

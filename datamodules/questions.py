@@ -1,9 +1,8 @@
 """The data module for any set of questions on tables."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from datamodules.base import RunContext, RunDataModule
 from datamodules.generated import generated_examples, withheld_examples
 from datamodules.loading import TrainingSampler, evaluation_requests, index_loader, share_loader
 from datamodules.store import Store, write_store
-from koreapas.datasets.example import Example, distinct_tables, threads
+from koreapas.datasets.example import Example, bare_wording, distinct_tables, threads
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.examples import by_table, encode_examples
 from koreapas.encoding.labels import find_label
@@ -24,6 +23,7 @@ from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import count_cases, table_json
 from koreapas.synthesis.parts import part_examples
 from koreapas.synthesis.wording import Wording
+from koreapas.tables.fingerprints import fingerprint
 from koreapas.tables.table import Table
 
 # What must stay on one side of the cut between training and validation.
@@ -37,10 +37,18 @@ GROUPS: dict[str, Callable[[Example], Hashable]] = {
 def split_validation(examples: list[Example], share: float, by: str, seed: int) -> tuple[list[Example], list[Example]]:
     if by not in GROUPS or not 0 < share < 1:
         raise KoreapasError(f"data.split_by must be one of {', '.join(GROUPS)}, and data.validation between 0 and 1")
-    numbers: dict[Hashable, int] = {}
-    group_of = np.array([numbers.setdefault(GROUPS[by](example), len(numbers)) for example in examples])
-    if len(numbers) < 2:
+    groups = [GROUPS[by](example) for example in examples]
+    if len(set(groups)) < 2:
         raise KoreapasError(f"the training data has one {by} only, so none can be held out for validation")
+    return hold_out(examples, groups, share, seed)
+
+
+def hold_out(
+    examples: list[Example], groups: Sequence[Hashable], share: float, seed: int
+) -> tuple[list[Example], list[Example]]:
+    """The rest, and that share of the groups. `groups` gives each example's."""
+    numbers: dict[Hashable, int] = {}
+    group_of = np.array([numbers.setdefault(group, len(numbers)) for group in groups])
     count = min(max(1, round(share * len(numbers))), len(numbers) - 1)
     held_out = np.isin(group_of, np.random.default_rng(seed).permutation(len(numbers))[:count])
     return [examples[i] for i in np.flatnonzero(~held_out)], [examples[i] for i in np.flatnonzero(held_out)]
@@ -68,6 +76,7 @@ class Splits:
     validation: list[Example]
     test: list[Example]
     tables: list[Table]  # that questions may be generated from
+    reserved: frozenset[str] = frozenset()  # the bare wording of questions that no generated one may repeat
 
     @classmethod
     def cut(cls, train: list[Example], test: list[Example], share: float, by: str, seed: int) -> "Splits":
@@ -104,12 +113,15 @@ class QuestionsDataModule(RunDataModule):
         train = splits.train if labels is None else wording.rng.sample(splits.train, min(labels, len(splits.train)))
         if not scores_all_cells:  # no other head can say that there is no answer
             train, unanswerable = [example for example in train if not example.missing], 0.0
-        train = train * repeats + withheld_examples(train * repeats, unanswerable, wording)
-        train += generated_examples(splits.tables, generated, wording, unanswerable, "generated")
-        train += generated_examples(
+        made = withheld_examples(train * repeats, unanswerable, wording)
+        made += generated_examples(splits.tables, generated, wording, unanswerable, "generated")
+        made += generated_examples(
             splits.tables, computed * self.computes, wording, unanswerable, "computed", computed=True
         )
-        train += part_examples(splits.tables, generated_parts * context.head.spans, wording, "part")
+        made += part_examples(splits.tables, generated_parts * context.head.spans, wording, "part")
+        generates = generated or computed * self.computes or generated_parts * context.head.spans
+        self._trained_tables = distinct_tables(train) + (splits.tables if generates else [])
+        train = train * repeats + [example for example in made if bare_wording(example) not in splits.reserved]
         self.splits = {"train": train, "validation": splits.validation, "test": splits.test}
         self.labels = {
             split: [find_label(example) for example in tqdm(examples, "Finding answers", leave=False, delay=2)]
@@ -123,19 +135,14 @@ class QuestionsDataModule(RunDataModule):
         return {
             split: {
                 "questions": len(examples),
-                "tables": len(self.table_hashes[split]),
+                "tables": len({table_json(table) for table in distinct_tables(examples)}),
                 "answer_in": count_cases(Counter(label.case for label in self.labels[split])),
             }
             for split, examples in self.splits.items()
         }
 
-    @cached_property
-    def table_hashes(self) -> dict[str, set[int]]:
-        """Of each split's distinct tables."""
-        return {
-            split: {hash(table_json(table)) for table in distinct_tables(examples)}
-            for split, examples in self.splits.items()
-        }
+    def trained_tables(self) -> Iterable[int]:
+        return map(fingerprint, self._trained_tables)
 
     def prepare_data(self) -> None:
         """Lightning calls this on one rank, before each stage."""

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load, save
 
+from koreapas.atomic import atomic, remove
 from koreapas.encoding.encoded import Encoded, Extra
-from koreapas.files import atomic
 
 _ARRAYS = [field.name for field in fields(Encoded) if field.name != "extras"]
 
@@ -16,6 +16,7 @@ _ARRAYS = [field.name for field in fields(Encoded) if field.name != "extras"]
 def write_store(folder: Path, count: int, examples: Iterable[tuple[int, Encoded]]) -> None:
     """`examples` gives each index with its example, in any order. It may leave some out."""
     spans = np.zeros((count, 2), dtype=np.int64)
+    remove(folder)
     with atomic(folder) as scratch:
         scratch.mkdir()
         with (scratch / "examples.bin").open("wb") as stream:

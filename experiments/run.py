@@ -48,9 +48,11 @@ def _run(config: DictConfig) -> None:
         from experiments.train import train  # takes seconds, so only once the command line is known to be good
 
         metrics = train(config, tracker)
-        folder = RunFolder(Path(config.output_dir).expanduser())
+        folder = RunFolder.of(config)
         if tracker:
-            log_results(tracker, metrics, read_predictions(folder.predictions) if folder.predictions.exists() else None)
+            log_results(
+                tracker, config, metrics, read_predictions(folder.predictions) if folder.predictions.exists() else None
+            )
         if config.name == "quickstart" and is_main_process():
             from experiments.demo import demonstrate
 

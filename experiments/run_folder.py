@@ -1,13 +1,18 @@
-"""A run's output folder: what it holds, and when it may be written."""
+"""A run's output folder: what it holds, and what it was trained from."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock
 from omegaconf import DictConfig, OmegaConf
 
 from experiments.configuration import flatten
-from koreapas.errors import KoreapasError
-from koreapas.files import remove, write_text
+from koreapas.checkpoints.folder import is_model_folder
+from koreapas.evaluation.predictions import is_predictions
+from koreapas.evaluation.runs import is_metrics
+from koreapas.files import write_text
+from koreapas.storage.migrations import RUN_VERSION, RUN_VERSION_KEY, Settings, migrate_run
+from koreapas.storage.outputs import is_ours
 
 # These may change between a run and its resumption, since they change no batch.
 RESUME_MAY_CHANGE = (
@@ -18,15 +23,24 @@ RESUME_MAY_CHANGE = (
     "overwrite",
     "checkpoint_every",
     "logger",
+    "log_predictions",
     "compile",
     "baseline",
     "sweep_dir",
+    "default_split",  # it acts through data.split_by
 )
+_DIGESTS = "digests"
+
+Digests = dict[str, str]  # of the content of each input, by what a message calls it
 
 
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
+
+    @classmethod
+    def of(cls, config: DictConfig) -> "RunFolder":
+        return cls(Path(config.output_dir).expanduser())
 
     @property
     def config(self) -> Path:
@@ -50,41 +64,70 @@ class RunFolder:
         return self.path / "checkpoints"
 
     @property
+    def best(self) -> Path:
+        return self.checkpoints / "best.ckpt"
+
+    @property
+    def last(self) -> Path:
+        return self.checkpoints / "last.ckpt"
+
+    @property
     def logs(self) -> Path:
         return self.path / "logs"
+
+    @property
+    def points(self) -> Path:
+        """A sweep's results from this run."""
+        return self.path / "points"
 
     @property
     def scratch(self) -> Path:
         return self.path / ".encoded"
 
-    def resume_from(self, config: DictConfig) -> Path | None:
-        """The checkpoint of an interrupted run with these settings. Refuses to write over anything else."""
-        if config.overwrite:
-            return None
-        way_out = "choose another output_dir, or add overwrite=true to start again"
-        if self.metrics.exists():
-            raise KoreapasError(f"{self.path} holds a finished run; {way_out}")
-        if not self.config.exists() and any(path.exists() for path in self._outputs()):
-            raise KoreapasError(f"{self.path} holds files that the run would replace; {way_out}")
-        last = self.checkpoints / "last.ckpt"
-        if not last.exists():
-            return None
-        if changed := self.changed_keys(config):
-            raise KoreapasError(f"{self.path} holds an interrupted run with another {changed[0]}; {way_out}")
-        return last
+    @property
+    def replacement(self) -> "RunFolder":
+        """Where a run that is to take this one's place is written until it is whole."""
+        return RunFolder(self.path / ".replacement")
 
-    def changed_keys(self, config: DictConfig, free: tuple[str, ...] = RESUME_MAY_CHANGE) -> list[str]:
-        before, now = flatten(OmegaConf.load(self.config)), flatten(config)
-        # A key that a later release added is no change, but a Trainer argument that was left out is.
-        keys = [key for key in now | before if key in before or key.startswith("trainer.")]
-        return [key for key in keys if before.get(key) != now.get(key) and not key.startswith(free)]
+    @property
+    def lock(self) -> BaseFileLock:
+        """The process that holds it may take it again, and the system frees it if that process is killed."""
+        return FileLock(self.path.resolve() / ".koreapas.lock", is_singleton=True)
 
-    def begin(self, config: DictConfig, resuming: bool) -> None:
-        if not resuming:
-            # An earlier model stays until the new one replaces it.
-            for path in (self.metrics, self.predictions, self.checkpoints, self.logs):
-                remove(path)
-        write_text(self.config, OmegaConf.to_yaml(config))
+    def outputs(self) -> list[Path]:
+        """Those that exist, the mark of a finished run last. Anything else in the folder is left alone."""
+        listed = [*self.logs.glob("version_*"), *self.points.glob("*.json")]
+        named = [self.best, self.last, self.model, self.predictions, self.config, self.metrics]
+        return [path for path in (*listed, *named) if path.exists() or path.is_symlink()]
 
-    def _outputs(self) -> tuple[Path, ...]:
-        return self.model, self.predictions, self.checkpoints, self.logs
+    def has_weights(self) -> bool:
+        return any(path.exists() for path in (self.best, self.last, self.model))
+
+    def foreign_file(self) -> Path | None:
+        """One that has the name of a run's output, and that no run wrote."""
+        if not is_ours(self.config, lambda _: self.stored()[0]["data._target_"].startswith("datamodules.")):
+            named = (self.config, self.metrics, self.model, self.predictions, self.checkpoints, self.logs)
+            return next((path for path in (*named, *self.outputs()) if path.exists()), None)
+        recognisers = {self.metrics: is_metrics, self.model: is_model_folder, self.predictions: is_predictions}
+        return next((path for path, knows in recognisers.items() if path.exists() and not is_ours(path, knows)), None)
+
+    def write_config(self, config: DictConfig, digests: Digests) -> None:
+        record = OmegaConf.to_yaml({RUN_VERSION_KEY: RUN_VERSION, _DIGESTS: digests})
+        write_text(self.config, record + OmegaConf.to_yaml(config))
+
+    def stored(self) -> tuple[Settings, Digests]:
+        """A run from before version 2 has no digests."""
+        content = OmegaConf.load(self.config)
+        assert isinstance(content, DictConfig)
+        digests = flatten(content.pop(_DIGESTS, OmegaConf.create()))
+        return migrate_run(flatten(content), self.config), digests
+
+    def change(self, config: DictConfig, digests: Digests, free: tuple[str, ...] = RESUME_MAY_CHANGE) -> str | None:
+        """How the run that is here differs from that one, in words."""
+        (before, digests_before), now = self.stored(), flatten(config)
+        for key in now | before:
+            if before.get(key) != now.get(key) and not key.startswith(free):
+                return f"another {key}"
+        return next(
+            (f"other content in its {name}" for name, one in digests_before.items() if digests.get(name) != one), None
+        )

@@ -2,10 +2,8 @@
 
 import copy
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from omegaconf import DictConfig
 
 from experiments.run_folder import RESUME_MAY_CHANGE, RunFolder
@@ -27,16 +25,18 @@ class SweepPoint:
         head = HeadConfig(config.head.kind, config.head.losses)
         self.scores = "+".join(parse_granularities(config.head.scores or head.scores))
         self.applies = self.scores in head.score_sets
-        self.folder = RunFolder(Path(config.output_dir).expanduser())
-        self.result = self.folder.path / "points" / f"{self.scores}.json"
+        self.folder = RunFolder.of(config)
+        self.result = self.folder.points / f"{self.scores}.json"
 
     def is_trained(self) -> bool:
-        if not self.folder.metrics.exists():
+        if not self.folder.metrics.exists() or self.folder.foreign_file():
             return False
+        from experiments.inputs import input_digests  # takes seconds
+
         free = tuple(key for key in RESUME_MAY_CHANGE if key != "trainer.")
         hardware = tuple(f"trainer.{name}" for name in ("accelerator", "devices", "num_nodes", "strategy", "enable_"))
-        if changed := self.folder.changed_keys(self.training, free + hardware):
-            raise KoreapasError(f"{self.folder.path} was trained with another {changed[0]}; choose another sweep_dir")
+        if change := self.folder.change(self.training, input_digests(self.training), free + hardware):
+            raise KoreapasError(f"{self.folder.path} was trained with {change}; choose another sweep_dir")
         return True
 
     def is_finished(self) -> bool:
@@ -48,7 +48,7 @@ class SweepPoint:
             return
         self.folder.path.mkdir(parents=True, exist_ok=True)
         # Another agent may be training the same run; this one then waits for it.
-        with FileLock(self.folder.path / ".lock") if is_main_process() else nullcontext():
+        with self.folder.lock if is_main_process() else nullcontext():
             if not self.is_trained():
                 from experiments.train import train
 
@@ -57,6 +57,6 @@ class SweepPoint:
             return
         predictions = under_scores(read_predictions(self.folder.predictions), self.scores)
         result = summarise(predictions) | {"mcnemar": read_json(self.folder.metrics)["mcnemar"].get(self.scores)}
-        log_results(tracker, result, predictions)
+        log_results(tracker, self.training, result, predictions)
         write_json(self.result, result)
         print(f"{self.folder.path.name} under {self.scores}: {result['em']:.2f} EM")

@@ -15,11 +15,23 @@ from experiments.configuration import flatten
 from koreapas.errors import KoreapasError, first_line
 
 _TABLE_COLUMNS = ("id", "level", "title", "question", "answer", "prediction", "correct", "confidence")
+_MAY_NOT_BE_PASSED_ON = "datamodules.admin.AdminDataModule"
+
+# By default W&B also takes all that is printed, which may quote the data, and the code and details of the machine.
+_ONLY_METRICS: dict[str, Any] = {
+    "console": "off",
+    "save_code": False,
+    "disable_git": True,
+    "disable_job_creation": True,
+    "x_disable_meta": True,
+    "x_save_requirements": False,
+}
 
 
 def is_main_process() -> bool:
-    """As Lightning decides it, without the seconds that importing it takes."""
-    return next((os.environ[name] for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID") if name in os.environ), "0") == "0"
+    """The one of global rank 0, known without the seconds that importing Lightning takes."""
+    names = ["RANK"] if "RANK" in os.environ else ["LOCAL_RANK", "NODE_RANK", "SLURM_PROCID", "OMPI_COMM_WORLD_RANK"]
+    return all(os.environ.get(name, "0") == "0" for name in names)
 
 
 def _is_asked_for(config: DictConfig) -> bool:
@@ -50,7 +62,13 @@ def wandb_run(config: DictConfig) -> Iterator[Any]:
         folder = Path(config.output_dir).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
         project = os.environ.get("WANDB_PROJECT", "koreapas")
-        run = wandb.init(project=project, group=config.name, dir=folder, config=flatten(config))
+        run = wandb.init(
+            project=project,
+            group=config.name,
+            dir=folder,
+            config=flatten(config),
+            settings=wandb.Settings(**_ONLY_METRICS),
+        )
     except wandb.Error as error:
         raise KoreapasError(f"W&B did not start ({first_line(error)}); add logger=csv to do without it") from error
     with run:
@@ -63,13 +81,13 @@ def _is_logged_in(settings: Any) -> bool:
     return bool(settings.api_key or settings.identity_token_file or get_netrc_auth(settings.base_url))
 
 
-def log_results(run: Any, metrics: dict[str, Any], predictions: pl.DataFrame | None) -> None:
+def log_results(run: Any, config: DictConfig, metrics: dict[str, Any], predictions: pl.DataFrame | None) -> None:
     if run is None:
         return
     import wandb
 
     results = {f"test/{name}": metrics[name] for name in metrics if isinstance(metrics[name], float)}
-    if predictions is not None:
+    if predictions is not None and config.log_predictions and config.data._target_ != _MAY_NOT_BE_PASSED_ON:
         columns = [name for name in _TABLE_COLUMNS if name in predictions]
         results["predictions"] = wandb.Table(
             columns=[*columns], data=[list(row) for row in predictions[columns].rows()]

@@ -1,31 +1,39 @@
 """One run: build the model and the data, fit, test the best checkpoint, and write the results."""
 
+import re
+import signal
 import time
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hydra.utils import get_class
 from lightning import Trainer, seed_everything
 from lightning.pytorch.utilities import disable_possible_user_warnings, rank_zero_info
+from lightning.pytorch.utilities.exceptions import MisconfigurationException, SIGTERMException
 from omegaconf import DictConfig, OmegaConf
 
 from datamodules.base import RunContext, RunDataModule
 from datamodules.loading import LoaderSettings
 from datamodules.questions import QuestionsDataModule
 from experiments.configuration import flatten
-from experiments.run_folder import RunFolder
+from experiments.inputs import data_class, data_options, input_digests, input_files
+from experiments.placement import Placement, claim, place
+from experiments.run_folder import Digests, RunFolder
 from experiments.trainer import build_trainer
+from koreapas.atomic import remove
 from koreapas.checkpoints.backbone import Backbone, BackboneSettings, read_backbone, start_network
-from koreapas.checkpoints.folder import Origin
+from koreapas.checkpoints.folder import Blueprint, Origin
 from koreapas.checkpoints.weights import read_model, save_model
 from koreapas.encoding.lexicon import read_lexicon
 from koreapas.encoding.settings import EncodingSettings
 from koreapas.errors import KoreapasError, first_line
 from koreapas.evaluation.predictions import write_predictions
-from koreapas.evaluation.runs import METRICS_VERSION, METRICS_VERSION_KEY
-from koreapas.files import remove, write_json
+from koreapas.files import write_json
 from koreapas.nn.config import HeadConfig
+from koreapas.storage.migrations import METRICS_VERSION, METRICS_VERSION_KEY
 from lightning_modules.base import NetworkModule, OptimizerSettings
 from lightning_modules.columns import ColumnsModule
 from lightning_modules.finetuning import DenotationsModule, FinetuningModule
@@ -48,29 +56,37 @@ MODULES: dict[str, type[NetworkModule]] = {
 
 def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
     """Run the experiment, or resume it, and return what it writes to metrics.json. `tracker` is a W&B run."""
-    started = time.monotonic()
     _quieten()
-    folder = RunFolder(Path(config.output_dir).expanduser())
-    resume_from = folder.resume_from(config)
+    with claim(RunFolder.of(config)):
+        digests = input_digests(config)
+        try:
+            return _train(config, place(config, digests, input_files(config)), digests, tracker)
+        except SIGTERMException:  # Lightning would exit with 0, as if the run had finished
+            raise SystemExit(128 + signal.SIGTERM) from None
+
+
+def _train(config: DictConfig, placement: Placement, digests: Digests, tracker: Any) -> dict[str, Any]:
+    started, folder = time.monotonic(), placement.work
     seed_everything(config.seed, verbose=False)
     module = _build_module(config)
     data = _build_data(config, module, folder)
+    module.blueprint = replace(module.blueprint, seen=module.blueprint.seen.including(data.trained_tables()))
     tests = [McNemar(config.baseline, data.splits["test"])] if isinstance(data, QuestionsDataModule) else []
     trainer = build_trainer(config, folder, module, [*tests], tracker)
     if trainer.is_global_zero:
-        folder.begin(config, resuming=resume_from is not None)
-        rank_zero_info(f"Resuming from {resume_from}" if resume_from else f"Writing to {folder.path}")
+        placement.begin(config, digests)
+        rank_zero_info(f"Resuming from {folder.last}" if placement.resumes else f"Writing to {folder.path}")
 
     if config.compile is True or (config.compile == "auto" and trainer.strategy.root_device.type == "cuda"):
         module.network.encoder.compile_layers()
-    trainer.fit(module, datamodule=data, ckpt_path=resume_from, weights_only=True)
+    with _trainer_errors():
+        trainer.fit(module, datamodule=data, ckpt_path=folder.last if placement.resumes else None, weights_only=True)
     trainer.strategy.barrier()
-    if (best := folder.checkpoints / "best.ckpt").exists():
-        module.network.load_state_dict(read_model(best)[1])
+    if folder.best.exists():
+        module.network.load_state_dict(read_model(folder.best)[1])
     steps = trainer.global_step
     trainer.validate(module, datamodule=data, verbose=False)
-    if isinstance(module, FinetuningModule) and module.blueprint.head.calibrate and "validation" in module.metrics:
-        module.calibrate()
+    module.blueprint = module.calibrated()
     if isinstance(module, PredictingModule):
         trainer.test(module, datamodule=data, verbose=False)
 
@@ -78,21 +94,37 @@ def train(config: DictConfig, tracker: Any = None) -> dict[str, Any]:
         "validation": module.metrics.get("validation"),
         "data": data.statistics(),
         "origin": vars(module.blueprint.origin),
-        "run": _describe(trainer, steps, time.monotonic() - started) | _method(config, module.blueprint.head),
+        "run": _describe(trainer, steps, time.monotonic() - started) | _method(config, module.blueprint),
         METRICS_VERSION_KEY: METRICS_VERSION,
     }
     if trainer.is_global_zero:
-        save_model(folder.model, module.blueprint, module.network)
-        if isinstance(module, PredictingModule) and "test" in module.metrics:
-            write_predictions(module.predictions, folder.predictions)
-        write_json(folder.metrics, metrics)
-        remove(folder.scratch)
-        for split, figures in module.metrics.items():
-            shown = (f"{name} {value:.2f}" for name, value in figures.items() if isinstance(value, float))
-            rank_zero_info(f"{split}: {', '.join(shown)}")
-        rank_zero_info(f"The model is in {folder.model}")
+        _write_results(folder, module, metrics)
+        placement.finish()
+        rank_zero_info(f"The model is in {placement.home.model}")
     trainer.strategy.barrier()
     return metrics
+
+
+@contextmanager
+def _trainer_errors() -> Iterator[None]:
+    """Lightning checks some of its arguments only once it has the data."""
+    try:
+        yield
+    except (MisconfigurationException, ValueError) as error:
+        if isinstance(error, MisconfigurationException) or re.search("`(val_check_interval|limit_)", str(error)):
+            raise KoreapasError(f"the trainer cannot start: {first_line(error)}; check trainer.*") from error
+        raise
+
+
+def _write_results(folder: RunFolder, module: NetworkModule, metrics: dict[str, Any]) -> None:
+    remove(folder.model)  # of this same run, if it was cut off while it wrote these
+    save_model(folder.model, module.blueprint, module.network)
+    if isinstance(module, PredictingModule) and "test" in module.metrics:
+        write_predictions(module.predictions, folder.predictions)
+    write_json(folder.metrics, metrics)
+    for split, figures in module.metrics.items():
+        shown = (f"{name} {value:.2f}" for name, value in figures.items() if isinstance(value, float))
+        rank_zero_info(f"{split}: {', '.join(shown)}")
 
 
 def _quieten() -> None:
@@ -113,7 +145,7 @@ def _build_module(config: DictConfig) -> NetworkModule:
     settings = _section(BackboneSettings, config, "backbone")
     source = config.encoding.lexicon
     lexicon = read_lexicon(None if source is True else Path(source).expanduser()) if source else {}
-    data, options = _data_class(config), _data_options(config)
+    data, options = data_class(config), data_options(config)
     encoding = _section(
         EncodingSettings, config, "encoding", **{"lexicon": lexicon} | data.encoding_settings(**options)
     )
@@ -141,14 +173,6 @@ def _origin(config: DictConfig, backbone: Backbone) -> Origin:
     return Origin(config.name, config.backbone.name, pretrains or before.table_pretraining, paper_start)
 
 
-def _data_class(config: DictConfig) -> type[RunDataModule]:
-    return get_class(config.data._target_)
-
-
-def _data_options(config: DictConfig) -> dict[str, Any]:
-    return {str(name): value for name, value in config.data.items() if name not in ("_target_", "name")}
-
-
 def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) -> RunDataModule:
     context = RunContext(
         module.blueprint.layout,
@@ -157,7 +181,7 @@ def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) ->
         folder.scratch,
         module.blueprint.head,
     )
-    return _data_class(config)(context, **_data_options(config))
+    return data_class(config)(context, **data_options(config))
 
 
 def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:
@@ -170,6 +194,7 @@ def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:
     }
 
 
-def _method(config: DictConfig, head: HeadConfig) -> dict[str, Any]:
+def _method(config: DictConfig, blueprint: Blueprint) -> dict[str, Any]:
+    head, knows_its_tables = blueprint.head, blueprint.seen.complete
     loss = "+".join(head.losses) if head.kind == "granularity" else head.kind
-    return {"loss": loss, "scores": head.score_set, "settings": flatten(config)}
+    return {"loss": loss, "scores": head.score_set, "knows_its_tables": knows_its_tables, "settings": flatten(config)}

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from lightning import Callback, Trainer
-from lightning.pytorch.callbacks import EarlyStopping, ModelCheckpoint, TQDMProgressBar
+from lightning.pytorch.callbacks import EarlyStopping, TQDMProgressBar
 from lightning.pytorch.loggers import CSVLogger, WandbLogger
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from omegaconf import DictConfig
@@ -13,7 +13,7 @@ from experiments.run_folder import RunFolder
 from koreapas.errors import KoreapasError, first_line
 from koreapas.nn.precision import bf16_is_fast
 from lightning_modules.base import NetworkModule
-from lightning_modules.resuming import ResumeCheckpoint
+from lightning_modules.checkpointing import AtomicCheckpointIO, BestCheckpoint, ResumeCheckpoint
 from lightning_modules.throughput import Throughput
 
 _SET_ELSEWHERE = {
@@ -50,6 +50,7 @@ def build_trainer(
         )
     if options.get("enable_progress_bar", True):
         callbacks.append(TQDMProgressBar())
+    options["plugins"] = [AtomicCheckpointIO()]
     try:
         return Trainer(default_root_dir=folder.path, callbacks=callbacks, use_distributed_sampler=False, **options)
     except (MisconfigurationException, TypeError, ValueError) as error:
@@ -59,7 +60,7 @@ def build_trainer(
 
 
 def _checkpoints(config: DictConfig, folder: RunFolder, module: NetworkModule) -> list[Callback]:
-    best = ModelCheckpoint(
+    best = BestCheckpoint(
         folder.checkpoints,
         "best",
         monitor=module.monitor,
@@ -68,4 +69,4 @@ def _checkpoints(config: DictConfig, folder: RunFolder, module: NetworkModule) -
         save_on_train_epoch_end=False,
         enable_version_counter=False,
     )
-    return [best, ResumeCheckpoint(folder.checkpoints / "last.ckpt", config.checkpoint_every)]
+    return [best, ResumeCheckpoint(folder.last, config.checkpoint_every)]

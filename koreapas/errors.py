@@ -1,5 +1,6 @@
 """The one error that users are meant to see."""
 
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,3 +29,21 @@ def one_line_errors() -> Iterator[None]:
     except (KoreapasError, OSError) as error:
         print("error:", *str(error).split(), file=sys.stderr)
         raise SystemExit(1) from None
+
+
+@contextmanager
+def orderly_exit() -> Iterator[None]:
+    """Let `kill` and a closed terminal end a command as Ctrl-C does, so that its scratch files are removed."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # nohup ignores one
+    for number in numbers:
+        signal.signal(number, leave)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

@@ -1,15 +1,12 @@
-"""Reading text, atomic writes, and the version check of stored formats."""
+"""Reading and writing text and JSON, and the version check of stored formats."""
 
 import json
-import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import charset_normalizer
 
+from koreapas.atomic import atomic
 from koreapas.errors import KoreapasError, first_line
 
 
@@ -21,25 +18,13 @@ def existing_file(path: str | Path) -> Path:
     return path
 
 
-def remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path; the file or folder made there becomes `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
-    try:
-        yield scratch
-        if scratch.is_dir() and path.is_dir():
-            shutil.rmtree(path)
-        scratch.replace(path)
-    finally:
-        remove(scratch)
+def visible_files(folder: Path) -> list[Path]:
+    """At any depth, less hidden ones and Office's locks."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+    ]
 
 
 def read_text(path: Path) -> str:

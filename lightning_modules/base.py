@@ -116,8 +116,12 @@ class NetworkModule(LightningModule):
         if self.settings.max_gradient_norm:
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient_norm)
 
+    def calibrated(self) -> Blueprint:
+        """The model as it is stored: with whatever the latest validation fitted."""
+        return self.blueprint
+
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint.update(checkpoint_entry(self.blueprint))
+        checkpoint.update(checkpoint_entry(self.calibrated()))
 
     def gather(self, results: Mapping[int, Result]) -> dict[int, Result]:
         """Every rank's results by example index, in order, with the padding's repeats counted once."""

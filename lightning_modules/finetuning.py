@@ -1,37 +1,46 @@
 """Fine-tuning on questions about tables."""
 
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
 from datamodules.loading import Share
 from koreapas.answers.answer import Choice
+from koreapas.checkpoints.folder import Blueprint
+from koreapas.checkpoints.weights import checkpoint_blueprint
 from koreapas.evaluation.calibration import choose_threshold, fit_calibration
 from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
-from koreapas.evaluation.predictions import prediction_frame, summarise
+from koreapas.evaluation.predictions import prediction_frame, summarise, with_seen
 from koreapas.inference.decoding import Decoded
 from koreapas.inference.model import Model
-from koreapas.nn.config import ANSWER_HEADS
+from koreapas.nn.config import ANSWER_HEADS, RETIRED_HEADS, HeadConfig
 from lightning_modules.predicting import PredictingModule
 
 Choices = dict[str, Choice]  # by the set of scores
 
 
 class FinetuningModule(PredictingModule[Choices]):
-    heads = ANSWER_HEADS
+    heads = tuple(kind for kind in ANSWER_HEADS if kind not in RETIRED_HEADS)
     monitor = "validation/em"
+    _calibrated_head: HeadConfig | None = None  # fitted at the latest validation, which itself needs raw confidences
 
-    def calibrate(self) -> None:
-        """From the latest validation, on the questions that have an answer."""
+    def calibrated(self) -> Blueprint:
+        return replace(self.blueprint, head=self._calibrated_head or self.blueprint.head)
+
+    def on_validation_epoch_end(self) -> None:
+        super().on_validation_epoch_end()
+        if not self.blueprint.head.calibrate:
+            return
         answerable = self.predictions.filter(pl.col("missing").is_null() if "missing" in self.predictions else True)
         confidences, correct = answerable["confidence"].to_numpy(), answerable["correct"].to_numpy()
         calibration = fit_calibration(confidences, correct)
-        head = replace(
-            self.blueprint.head,
-            calibration=calibration,
-            decline_below=choose_threshold(confidences, correct, calibration),
-        )
-        self.blueprint = replace(self.blueprint, head=head)
+        threshold = choose_threshold(confidences, correct, calibration)
+        self._calibrated_head = replace(self.blueprint.head, calibration=calibration, decline_below=threshold)
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        if (head := checkpoint_blueprint(checkpoint, "the checkpoint").head).calibration:
+            self._calibrated_head = head
 
     def predict_share(self, share: Share, split: str) -> dict[int, Choices]:
         examples = [self.data.splits[split][index] for index in share.indices]
@@ -45,8 +54,7 @@ class FinetuningModule(PredictingModule[Choices]):
 
     def score(self, examples: list, results: list[Choices], split: str) -> None:
         predictions = prediction_frame(examples, results, self.blueprint.head.score_set)
-        seen = [hash(table) in self.data.table_hashes["train"] for table in predictions["table"]]
-        self.predictions = predictions.with_columns(seen=pl.Series(seen))
+        self.predictions = with_seen(predictions, self.blueprint.seen.verdicts(one.whole_table for one in examples))
         self.report(split, summarise(self.predictions, self.blueprint.head.decline_below))
 
 

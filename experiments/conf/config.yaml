@@ -1,4 +1,4 @@
-# The defaults are the paper's method. An experiment in exp/ is a small overlay on them.
+# The defaults are the paper's method, but for its split. An experiment in exp/ is a small overlay on them.
 defaults:
   - _self_
   - data: korwikitq
@@ -7,12 +7,14 @@ defaults:
 name: ???
 seed: 0
 output_dir: outputs/${name}
-overwrite: false        # true starts again in a folder that holds a run
+overwrite: false        # true starts again in a folder that holds a run, which stays until the new one is whole
 checkpoint_every: 100   # steps between the checkpoints that a run resumes from
 logger: auto            # wandb, csv, or auto: W&B under an agent or if WANDB_MODE is set
+log_predictions: false  # true also sends the test questions and answers to W&B, except AI Hub's
 compile: auto           # torch.compile: true, false, or auto for on CUDA
 baseline: null          # a predictions.parquet to compare the run with
 sweep_dir: null         # makes the run a point of a sweep, and sets output_dir
+default_split: table    # of data.split_by; the paper's presets hold out a random tenth of the questions
 
 backbone:
   name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id
@@ -47,7 +49,6 @@ head:
   scores: null             # any subset; null is those that are trained
   decline_below: 0.35      # the confidence under which there is no answer
   calibrate: false         # fit the confidence and that threshold on the validation split
-  superlatives: false      # the surface head chooses a column to order by; no gain, so no preset has it
   spans: false             # a second head picks the part of the chosen cell
   pool_columns: false      # the columns head adds the mean of a column's tokens to its [CLS]
   single_hop: false        # the multihop head as the baseline, which reads each paragraph alone

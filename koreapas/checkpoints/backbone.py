@@ -18,7 +18,9 @@ from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.errors import KoreapasError
 from koreapas.nn.config import ANSWER_HEADS, EncoderConfig, HeadConfig
 from koreapas.nn.network import Network
+from koreapas.tables.fingerprints import SeenTables
 
+_INHERITED_HEADS = (("mlm", "tabert"), ("ordered_surface", "surface"))
 _HEADS_OF_LAYOUT = {
     "table": (*ANSWER_HEADS, "mlm"),
     "rows": ("granularity", "tabert"),
@@ -50,6 +52,7 @@ class Backbone:
     weights: Weights
     head: str | None  # the kind of head among the weights
     origin: Origin
+    seen: SeenTables
 
     def trimmed(self) -> "Backbone":
         vocabulary, weights = trim_vocabulary(self.vocabulary, self.weights)
@@ -85,7 +88,13 @@ def _read_ours(name: str) -> Backbone | None:
     blueprint, weights = read_model(path)
     layout = blueprint.layout
     return Backbone(
-        blueprint.encoder, layout.settings, layout.vocabulary, weights, blueprint.head.kind, blueprint.origin
+        blueprint.encoder,
+        layout.settings,
+        layout.vocabulary,
+        weights,
+        blueprint.head.kind,
+        blueprint.origin,
+        blueprint.seen,
     )
 
 
@@ -98,12 +107,14 @@ def _read_theirs(name: str) -> Backbone:
         appended = rows.mean(dim=0).expand(max(0, len(vocabulary) - len(rows)), *rows.shape[1:])
         weights[key] = torch.cat([rows, appended])[: len(vocabulary)]
     head = "mlm" if WORD_BIAS in weights else "multihop" if "head.scorer.weight" in weights else None
-    if answers_questions(_expanded(name)):
+    is_fine_tuned = answers_questions(_expanded(name))
+    if is_fine_tuned:
         with suppress(KoreapasError):  # a head that we cannot use leaves a good encoder
             blueprint, answering = read_tapas(_expanded(name))
             weights |= {key: weight for key, weight in answering.items() if key.startswith("head.")}
             head = blueprint.head.kind
-    return Backbone(replace(encoder, vocabulary_size=len(vocabulary)), encoding, vocabulary, weights, head, Origin())
+    encoder = replace(encoder, vocabulary_size=len(vocabulary))
+    return Backbone(encoder, encoding, vocabulary, weights, head, Origin(), SeenTables(complete=not is_fine_tuned))
 
 
 def _check_fit(head: HeadConfig, encoding: EncodingSettings) -> None:
@@ -134,10 +145,10 @@ def start_network(
     _check_fit(head, encoding)
     if encoding.max_tokens > encoder.max_positions:
         encoding = replace(encoding, max_tokens=encoder.max_positions)
-    blueprint = Blueprint(encoder, head, layout_of(backbone.vocabulary, encoding), origin)
+    blueprint = Blueprint(encoder, head, layout_of(backbone.vocabulary, encoding), origin, backbone.seen)
     network = new_network(blueprint)
     # Labels may differ from one run to the next, so a columns head always starts afresh.
-    same_head = backbone.head == head.kind != "columns" or (backbone.head, head.kind) == ("mlm", "tabert")
+    same_head = backbone.head == head.kind != "columns" or (backbone.head, head.kind) in _INHERITED_HEADS
     weights = {name: weight for name, weight in backbone.weights.items() if same_head or not name.startswith("head.")}
     # A layer for other labels, or for another number of them, starts afresh too.
     shapes = {name: weight.shape for name, weight in network.state_dict().items()}

@@ -11,10 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from koreapas.checkpoints.folder import CONFIG_FILE, ENCODER_GRAPH, HEAD_GRAPH, TOKENIZER_FILE, Blueprint
+from koreapas.checkpoints.folder import ENCODER_GRAPH, HEAD_GRAPH, Blueprint, write_blueprint
 from koreapas.encoding.batch import Batch
 from koreapas.errors import KoreapasError
-from koreapas.files import write_json, write_text
 from koreapas.nn.network import Network
 
 
@@ -49,8 +48,7 @@ class _HeadGraph(nn.Module):
 
 def write_onnx(folder: Path, blueprint: Blueprint, network: Network, sample: Batch[np.ndarray], int8: bool) -> None:
     """`sample` must have several of everything, or a size of one would be taken as fixed."""
-    write_json(folder / CONFIG_FILE, blueprint.config())
-    write_text(folder / TOKENIZER_FILE, blueprint.tokenizer_json())
+    folder.mkdir(exist_ok=True)
     arrays = {name: tensor.clone() for name, tensor in network.to_device(sample).arrays().items()}
     tokens = {name: arrays[name][: sample.lengths[0]] for name in ("token_ids", "positions", "channels")}
     free = {0: torch.export.Dim.AUTO}
@@ -62,6 +60,7 @@ def write_onnx(folder: Path, blueprint: Blueprint, network: Network, sample: Bat
     _export(head, inputs, shapes, ["hidden", *arrays], [f"output/{name}" for name in outputs], folder / HEAD_GRAPH)
     if int8:
         _quantise(folder / ENCODER_GRAPH)
+    write_blueprint(folder, blueprint)
 
 
 def _export(graph: nn.Module, inputs: list, shapes: list, names: list[str], outputs: list[str], path: Path) -> None:

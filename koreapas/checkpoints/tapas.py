@@ -9,6 +9,7 @@ import torch
 import transformers
 
 from koreapas.answers.operations import OPERATIONS
+from koreapas.atomic import atomic
 from koreapas.checkpoints.folder import Blueprint, Origin
 from koreapas.checkpoints.pretrained import EMPTY_TOKEN, read_vocabulary, reading_checkpoint
 from koreapas.checkpoints.weight_maps import TAPAS_HEAD, encoder_config, encoder_names, encoder_weights
@@ -17,7 +18,7 @@ from koreapas.encoding.layout import TableLayout
 from koreapas.encoding.settings import TAPAS_CHANNELS, EncodingSettings
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.errors import KoreapasError
-from koreapas.files import atomic, write_json, write_text
+from koreapas.files import write_json, write_text
 from koreapas.nn.config import HeadConfig, TapasSettings
 
 # Our name for each of its settings.

@@ -2,24 +2,28 @@
 
 import pickle
 import shutil
+import zipfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from koreapas.atomic import atomic
 from koreapas.checkpoints.folder import (
     CONFIG_FILE,
     ENCODER_GRAPH,
-    TOKENIZER_FILE,
     WEIGHTS_FILE,
     Blueprint,
+    current_config,
     read_blueprint,
+    write_blueprint,
 )
 from koreapas.errors import KoreapasError, first_line
-from koreapas.files import atomic, existing_file, write_json, write_text
+from koreapas.files import existing_file
 from koreapas.nn.network import Network
 
 Weights = dict[str, Tensor]
@@ -35,15 +39,41 @@ def new_network(blueprint: Blueprint) -> Network:
 
 def save_model(folder: Path, blueprint: Blueprint, network: Network) -> None:
     with atomic(folder) as scratch:
-        write_json(scratch / CONFIG_FILE, blueprint.config())
-        write_text(scratch / TOKENIZER_FILE, blueprint.tokenizer_json())
+        scratch.mkdir()
         save_file({name: weight.contiguous() for name, weight in network.state_dict().items()}, scratch / WEIGHTS_FILE)
+        write_blueprint(scratch, blueprint)
         shutil.copymode(scratch / CONFIG_FILE, scratch / WEIGHTS_FILE)  # safetensors writes for its owner alone
 
 
 def checkpoint_entry(blueprint: Blueprint) -> dict[str, Any]:
     """What makes a Lightning checkpoint loadable by itself, in plain values that weights_only accepts."""
-    return {_CHECKPOINT_KEY: {"config": blueprint.config(), "tokenizer": blueprint.tokenizer_json()}}
+    seen = torch.from_numpy(np.frombuffer(blueprint.seen.packed, np.uint8).copy())
+    return {_CHECKPOINT_KEY: {"config": blueprint.config(), "tokenizer": blueprint.tokenizer_json(), "seen": seen}}
+
+
+def write_checkpoint(path: Path, checkpoint: dict[str, Any]) -> None:
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        torch.save(checkpoint, stream)
+
+
+def read_checkpoint(path: Path, way_out: str, mmap: bool = False) -> dict[str, Any]:
+    """It is a zip file, and so has a checksum of each tensor, which torch does not look at."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if member := archive.testzip():
+                raise zipfile.BadZipFile(f"{member} fails its checksum")
+        checkpoint = torch.load(path, map_location="cpu", weights_only=True, mmap=mmap)
+    except (zipfile.BadZipFile, pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError) as error:
+        raise KoreapasError(f"{path} is damaged or cut short, or is not a KOreaPAS checkpoint; {way_out}") from error
+    if not isinstance(checkpoint, dict) or not {_CHECKPOINT_KEY, "state_dict"} <= checkpoint.keys():
+        raise KoreapasError(f"{path} is not a KOreaPAS checkpoint; {way_out}")
+    return checkpoint
+
+
+def checkpoint_blueprint(checkpoint: dict[str, Any], name: str | Path) -> Blueprint:
+    entry = checkpoint[_CHECKPOINT_KEY]
+    seen = entry["seen"].numpy().tobytes() if "seen" in entry else b""
+    return Blueprint.parse(current_config(entry.get("config"), name), entry.get("tokenizer"), seen, name)
 
 
 def read_model(path: Path) -> tuple[Blueprint, Weights]:
@@ -55,15 +85,10 @@ def read_model(path: Path) -> tuple[Blueprint, Weights]:
             return read_blueprint(path), load_file(existing_file(path / WEIGHTS_FILE))
         except SafetensorError as error:
             raise KoreapasError(f"{path / WEIGHTS_FILE} is damaged ({first_line(error)}); copy it again") from error
-    try:
-        checkpoint = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
-        entry, state = checkpoint[_CHECKPOINT_KEY], checkpoint["state_dict"]
-    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError) as error:
-        raise KoreapasError(
-            f"{path} is not a KOreaPAS checkpoint; give a run's model folder or one of its .ckpt files"
-        ) from error
+    checkpoint = read_checkpoint(path, "give a run's model folder or one of its .ckpt files", mmap=True)
+    state = checkpoint["state_dict"]
     weights = {name.removeprefix(_CHECKPOINT_PREFIX): weight.clone() for name, weight in state.items()}
-    return Blueprint.parse(entry["config"], entry["tokenizer"], path), weights
+    return checkpoint_blueprint(checkpoint, path), weights
 
 
 def restore_network(blueprint: Blueprint, weights: Weights) -> Network:

@@ -16,10 +16,10 @@ from koreapas.cli.options import (
     OverwriteOption,
     SheetOption,
     TableOption,
-    check_out,
     print_json,
 )
 from koreapas.errors import KoreapasError
+from koreapas.storage.outputs import check_output
 
 if TYPE_CHECKING:
     from koreapas.answers.answer import Answer
@@ -55,7 +55,7 @@ def ask(
     ] = False,
 ) -> None:
     """Answer questions from the tables of one or more files."""
-    from koreapas.cli.question_files import WRITERS, read_questions, write_answers
+    from koreapas.cli.question_files import WRITERS, is_answers, read_questions, write_answers
     from koreapas.cli.terminal import show_answer
     from koreapas.inference.loading import load
     from koreapas.inference.model import check_question
@@ -69,7 +69,8 @@ def ask(
     if out and out.suffix.lower() not in WRITERS:
         raise KoreapasError(f"--out {out} must end in .csv or .xlsx")
     if out:
-        check_out(out, overwrite)
+        inputs = [file, *(more_files or []), question_file, model]
+        check_output(out, is_answers, inputs, overwrite, replaces_ours=False)
     tables = [
         one
         for path in (file, *(more_files or []))
@@ -108,8 +109,6 @@ def _typed_questions() -> Iterator[str]:
 def _tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
     from koreapas.tables.reading import read_folder, read_tables
 
-    if out and out.resolve() == path.resolve():
-        raise KoreapasError(f"--out {out} is the file that is being asked; choose another")
     tables = read_folder(path, leave_out=out, **options) if path.is_dir() else read_tables(path, **options)
     if not any(table.rows for table in tables):
         raise KoreapasError(

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from koreapas.cli.multihop import AliasesOption
-from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, print_figures, print_json
-from koreapas.errors import KoreapasError
+from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, OverwriteOption, print_figures, print_json
+from koreapas.storage.outputs import Inputs, check_output
 
 
 class Format(StrEnum):
@@ -33,10 +33,11 @@ def evaluate(
     as_json: JsonOption = False,
     parts: Annotated[bool, typer.Option("--parts", help="Of admin, also the answers that are parts of cells.")] = False,
     aliases: AliasesOption = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Score a model on a data set. Every question counts."""
-    if predictions and (predictions.is_dir() or predictions.resolve() == data.resolve()):
-        raise KoreapasError(f"--predictions {predictions} is a folder or the data itself; name a file")
+    if predictions:
+        _check_predictions(predictions, data_format, [data, model, aliases], overwrite)
     if data_format in (Format.WTQ, Format.SQA):
         summary = _denotations(data, data_format, model, device, predictions)
     elif data_format in (Format.SOTAB, Format.TURL, Format.COLUMNS):
@@ -46,6 +47,15 @@ def evaluate(
     else:
         summary = _cells(data, data_format, model, device, predictions, parts)
     (print_json if as_json else _show_cells if "by_level" in summary else print_figures)(summary)
+
+
+def _check_predictions(path: Path, data_format: Format, inputs: Inputs, overwrite: bool) -> None:
+    from koreapas.datasets import two_wiki
+    from koreapas.evaluation.predictions import is_predictions
+    from koreapas.evaluation.runs import belongs_to_finished_run
+
+    recognise = two_wiki.is_predictions if data_format == Format.TWO_WIKI else is_predictions
+    check_output(path, recognise, inputs, overwrite, replaces_ours=not belongs_to_finished_run(path))
 
 
 def _cells(
@@ -120,7 +130,8 @@ def _multihop(data: Path, model: str, device: str | None, out: Path | None, alia
 
 def _show_cells(summary: dict[str, Any]) -> None:
     print(f"{'':8}{'count':>8}{'EM':>8}{'F1':>8}")
-    for name, part in {"all": summary, **{f"level {k}": v for k, v in summary["by_level"].items()}}.items():
+    levels = {f"level {level}": part for level, part in summary["by_level"].items()}
+    for name, part in ({"all": summary} | levels | summary["by_table"]).items():
         print(f"{name:8}{part['count']:8,}{part['em']:8.2f}{part['f1']:8.2f}")
     print(
         "EM of the most confident:", ", ".join(f"{share}% {em:.1f}" for share, em in summary["em_at_coverage"].items())

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import ModelOption, check_new_folder
+from koreapas.cli.options import ModelOption
 from koreapas.errors import KoreapasError
+from koreapas.storage.outputs import check_new_folder
 
 
 def export(

@@ -20,7 +20,7 @@ from koreapas.cli import (
     serve,
     synthesize,
 )
-from koreapas.errors import KoreapasError, one_line_errors
+from koreapas.errors import KoreapasError, one_line_errors, orderly_exit
 
 app = typer.Typer(
     help="Answer questions about Korean tables.",
@@ -46,7 +46,7 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in cp949, which lacks many characters
-    with one_line_errors():
+    with one_line_errors(), orderly_exit():
         try:
             sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
         except typer.TyperException as error:

@@ -1,25 +1,19 @@
 """What several commands share."""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from koreapas.errors import KoreapasError
-
 ModelOption = Annotated[str, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 DeviceOption = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1 ... By default a GPU if there is one.")]
-OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Let --out replace an existing file.")]
+OverwriteOption = Annotated[
+    bool, typer.Option("--overwrite", help="Let the output replace any existing file but an input.")
+]
 SheetOption = Annotated[str | None, typer.Option(help="Only this sheet: its name, or its number from 0.")]
 TableOption = Annotated[int | None, typer.Option(min=0, help="Only this table of the file, from 0.")]
 HeaderRowsOption = Annotated[int | None, typer.Option(min=0, help="How many rows the header has, under any title.")]
-
-
-def check_out(out: Path, overwrite: bool) -> None:
-    if out.exists() and not (overwrite and out.is_file()):
-        raise KoreapasError(f"{out} exists; choose another --out, or add --overwrite")
 
 
 def print_json(content: Any) -> None:
@@ -32,8 +26,3 @@ def print_figures(summary: dict[str, Any], indent: str = "") -> None:
         print(f"{indent}{name.replace('_', ' ')}: {shown}")
         if isinstance(value, dict):
             print_figures(value, indent + "  ")
-
-
-def check_new_folder(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise KoreapasError(f"{out} exists; choose another --out")

@@ -40,6 +40,11 @@ def read_questions(path: Path) -> list[str]:
     return [text for row in rows for text in row if text]
 
 
+def is_answers(path: Path) -> bool:
+    grids = list(spreadsheet_grids(path, None)) if path.suffix.lower() == ".xlsx" else [delimited_grid(path)]
+    return [grid.rows[0] for grid in grids] in ([_COLUMNS], [_COLUMNS[: _COLUMNS.index("operation")]])
+
+
 def write_answers(path: Path, answers: Sequence[Answer]) -> None:
     rows: list[list[Any]] = [_COLUMNS]
     for answer in answers:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import JsonOption, OverwriteOption, check_out, print_json
+from koreapas.cli.options import JsonOption, OverwriteOption, print_json
 from koreapas.errors import KoreapasError
+from koreapas.storage.outputs import check_output
 
 
 def synthesize(
@@ -29,7 +30,7 @@ def synthesize(
     from tqdm import tqdm
 
     from koreapas.datasets.example import distinct_tables
-    from koreapas.datasets.korwikitq import read_korwikitq, write_korwikitq
+    from koreapas.datasets.korwikitq import is_generated, read_korwikitq, write_korwikitq
     from koreapas.synthesis.follow_ups import generate_computed
     from koreapas.synthesis.parts import generate_parts
     from koreapas.synthesis.questions import generate_questions
@@ -37,7 +38,7 @@ def synthesize(
     from koreapas.synthesis.wording import Wording
     from koreapas.tables.reading import read_folder, read_tables
 
-    check_out(out, overwrite)
+    check_output(out, is_generated, [*files, templates], overwrite, replaces_ours=False)
     wording = Wording.load(seed, templates)
     tables = []
     for path in files:

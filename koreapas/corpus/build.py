@@ -1,6 +1,5 @@
 """Building a corpus: scan the sources, then map and write each shard that is still missing."""
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from koreapas.atomic import atomic, scratch_folder
 from koreapas.corpus import shards
 from koreapas.corpus.articles import local_articles
 from koreapas.corpus.exclusion import Exclusion
@@ -24,11 +24,14 @@ from koreapas.corpus.spool import Spool
 from koreapas.corpus.wikipedia import Wikipedia
 from koreapas.datasets.archives import download_files
 from koreapas.errors import KoreapasError
-from koreapas.files import atomic, existing_file, write_json
+from koreapas.files import existing_file, write_json
+from koreapas.storage.digests import content_digest
+from koreapas.storage.migrations import CORPUS_VERSION, CORPUS_VERSION_KEY
 from koreapas.tables.html import paragraphs, parse_html
 from koreapas.tables.table import Table
 
 ARTICLES_AT_ONCE = 64
+_WAY_OUT = "delete it or choose another --out"
 
 
 @dataclass(frozen=True)
@@ -44,16 +47,17 @@ class Recipe:
     wikipedia: Wikipedia | None = None
     shard_size: int = 5000
 
+    @property
+    def sources(self) -> dict[str, list[Path]]:
+        downloads = {"tabular": self.tabular, "korquad": self.korquad, "tables": self.tables, "exclude": self.exclude}
+        files = {name: [file for path in paths for file in download_files(path)] for name, paths in downloads.items()}
+        return files | {"articles": [path if path.is_dir() else existing_file(path) for path in self.articles]}
+
     def describe(self) -> dict[str, Any]:
-        """By name and size, not by path, so that other machines can share the build."""
-        sources = {"tabular": self.tabular, "korquad": self.korquad, "tables": self.tables, "exclude": self.exclude}
-        files = {
-            name: [[file.name, file.stat().st_size] for path in paths for file in download_files(path)]
-            for name, paths in sources.items()
-        }
-        articles = [(path if path.is_dir() else existing_file(path)).name for path in self.articles]
+        """By content, not by path, so that other machines can share the build."""
         options = {"embedder": self.embedder, "wikipedia": self.wikipedia is not None, "shard_size": self.shard_size}
-        return files | {"articles": articles} | options
+        sources = tqdm(self.sources.items(), "Identifying the sources", leave=False, delay=2)
+        return {name: content_digest(paths) for name, paths in sources} | options
 
 
 def build_corpus(
@@ -62,21 +66,28 @@ def build_corpus(
     """Build every `parts`-th shard from `part` on, unless it exists, and return the summary."""
     if not (recipe.tabular or recipe.korquad or recipe.tables):
         raise KoreapasError("there is nothing to build from; give --tabular, --korquad or --tables")
+    shards.check_corpus_folder(out, [file for files in recipe.sources.values() for file in files if file.is_file()])
     description = recipe.describe()
-    if not _is_finished(out, description):
-        out.mkdir(parents=True, exist_ok=True)
-        # Left over if the build was killed. Each part has its own.
-        for stale in out.glob(f".spool-{part}-of-{parts}-*/spool.db"):
-            stale.unlink()
+    begun = Corpus.open(out) if any(out.glob("shard-*.parquet")) else None
+    if begun:
+        _check_recipe(begun, description)
+    # Where the manifest does not identify the sources, the shards are compared with what those give now.
+    compares = begun is not None and None in begun.manifest["recipe"].values()
 
-        def is_wanted(number: int) -> bool:
-            return number % parts == part and not shard_path(out, number).exists()
+    def is_wanted(number: int) -> bool:
+        return number % parts == part and not shard_path(out, number).exists()
 
+    def is_spooled(number: int) -> bool:
+        return is_wanted(number) or (compares and shard_path(out, number).exists())
+
+    if not begun or begun.missing_shards or compares:
         with (
-            tempfile.TemporaryDirectory(prefix=f".spool-{part}-of-{parts}-", dir=out) as scratch,
-            closing(Spool(Path(scratch) / "spool.db", recipe.shard_size, is_wanted)) as spool,
+            scratch_folder(out) as scratch,
+            closing(Spool(scratch / "spool.db", recipe.shard_size, is_spooled)) as spool,
         ):
-            _scan(recipe, description, spool, out)
+            counts = _scan(recipe, spool, out, begun if compares else None)
+            manifest = {CORPUS_VERSION_KEY: CORPUS_VERSION, "recipe": description} | counts
+            write_json(out / shards.MANIFEST_FILE, manifest)
             for number in tqdm([*filter(is_wanted, range(spool.shards))], "Writing shards", delay=1):
                 rows = spool.tables(number)
                 _map_descriptions(rows, spool, recipe.wikipedia, embed or _on_demand(recipe.embedder))
@@ -87,31 +98,35 @@ def build_corpus(
     return summary
 
 
-def _is_finished(out: Path, description: dict[str, Any]) -> bool:
-    """Refuses a folder with shards of another recipe."""
-    if not any(out.glob("shard-*.parquet")):
-        return False
-    corpus = Corpus.open(out)
-    if changed := [name for name, value in description.items() if corpus.manifest["recipe"].get(name) != value]:
-        option = {"wikipedia": "--fetch", "shard_size": "--shard-size"}.get(changed[0], f"--{changed[0]}")
-        raise KoreapasError(f"{out} holds a corpus built with another {option}; delete it or choose another --out")
-    return not corpus.missing_shards
+def _check_recipe(corpus: Corpus, description: dict[str, Any]) -> None:
+    for name, value in description.items():
+        if corpus.manifest["recipe"].get(name) not in (value, None):
+            option = {"wikipedia": "--fetch", "shard_size": "--shard-size"}.get(name, f"--{name}")
+            raise KoreapasError(f"{corpus.folder} holds a corpus built with another {option}; {_WAY_OUT}")
 
 
-def _scan(recipe: Recipe, description: dict[str, Any], spool: Spool, out: Path) -> None:
+def _check_shards(corpus: Corpus, spool: Spool) -> None:
+    built = [(number, path) for number, path in enumerate(corpus.shards) if path.exists()]
+    if spool.shards != len(corpus.shards) or not all(shards.holds_tables(path, spool.tables(n)) for n, path in built):
+        raise KoreapasError(f"{corpus.folder} holds a corpus built from other tables; {_WAY_OUT}")
+
+
+def _scan(recipe: Recipe, spool: Spool, out: Path, must_match: Corpus | None) -> dict[str, Any]:
+    """Fills the spool, and returns the counts for the manifest."""
     exclusion = Exclusion(chain.from_iterable(map(table_file_records, recipe.exclude)))
     with atomic(out / shards.SKIPPED_FILE) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as log:
         scan = Scan(spool, exclusion, log)
         scan.read("tabular", chain.from_iterable(map(tabular_records, recipe.tabular)))
         scan.read("korquad", chain.from_iterable(map(korquad_records, recipe.korquad)))
         scan.read("tables", chain.from_iterable(map(table_file_records, recipe.tables)))
+        if must_match:
+            _check_shards(must_match, spool)
     if not spool.shards:
         raise KoreapasError(f"the sources hold no usable table; {out / shards.SKIPPED_FILE} says what was skipped")
     for path in recipe.articles:
         for key, html in tqdm(local_articles(path, spool.pages_in_need), "Reading articles", delay=1):
             spool.add_article(key, "local", _paragraphs(html))
-    counts = {"shards": spool.shards, "skipped": dict(scan.skipped), "korquad_pages": scan.korquad_pages}
-    write_json(out / shards.MANIFEST_FILE, {shards.VERSION_KEY: shards.FORMAT_VERSION, "recipe": description} | counts)
+    return {"shards": spool.shards, "skipped": dict(scan.skipped), "korquad_pages": scan.korquad_pages}
 
 
 def _paragraphs(html: str) -> list[str]:

@@ -1,11 +1,11 @@
-"""Recognising a table again: a duplicate, or a copy of one that evaluation uses."""
+"""Keeping the tables that evaluation uses out of a corpus."""
 
-import hashlib
 from collections.abc import Iterable
 
 from koreapas.corpus.pages import page_key
 from koreapas.corpus.sources import Record
 from koreapas.errors import KoreapasError
+from koreapas.tables.fingerprints import fingerprint
 from koreapas.tables.table import Table
 
 NEAR_COPY_SHARE = 0.5
@@ -16,16 +16,11 @@ def _bare_cells(rows: Iterable[list[str]]) -> list[str]:
     return [bare for row in rows for cell in row if (bare := "".join(cell.split()))]
 
 
-def fingerprint(table: Table) -> bytes:
-    text = "\n".join(_bare_cells([table.header, *table.rows]))
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest()
-
-
 class Exclusion:
     """Holds for the same cells on any page, and for most of them on the same page (another revision)."""
 
     def __init__(self, records: Iterable[Record]) -> None:
-        self._fingerprints: set[bytes] = set()
+        self._fingerprints: set[int] = set()
         self._cells_by_page: dict[str, set[frozenset[str]]] = {}
         for record in records:
             if record.problem:
@@ -35,7 +30,7 @@ class Exclusion:
                 cells = frozenset(_bare_cells(found.table.rows))
                 self._cells_by_page.setdefault(page_key(record.page), set()).add(cells)
 
-    def holds(self, page: str, table: Table, its_fingerprint: bytes) -> bool:
+    def holds(self, page: str, table: Table, its_fingerprint: int) -> bool:
         if its_fingerprint in self._fingerprints:
             return True
         excluded = self._cells_by_page.get(page_key(page), ()) if page else ()

@@ -7,10 +7,11 @@ from typing import TextIO
 
 from tqdm import tqdm
 
-from koreapas.corpus.exclusion import Exclusion, fingerprint
+from koreapas.corpus.exclusion import Exclusion
 from koreapas.corpus.pages import page_key
 from koreapas.corpus.sources import MAX_TABLE_CELLS, Record, SourceTable
 from koreapas.corpus.spool import Spool
+from koreapas.tables.fingerprints import fingerprint
 
 
 class Scan:
@@ -19,7 +20,7 @@ class Scan:
         self.korquad_pages = {"read": 0, "new": 0}
         self._spool, self._exclusion, self._log = spool, exclusion, skipped_log
         self._tabular_pages: set[str] = set()
-        self._seen: set[bytes] = set()
+        self._seen: set[int] = set()
 
     def read(self, source: str, records: Iterable[Record]) -> None:
         """Read KorWikiTabular before KorQuAD, which adds only the pages that it lacks."""

@@ -10,8 +10,8 @@ from urllib.parse import quote
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
+from koreapas.atomic import atomic
 from koreapas.errors import KoreapasError, first_line
-from koreapas.files import atomic
 
 TIMEOUT_SECONDS = 30
 

@@ -1,7 +1,7 @@
 """What every question-answering data set is read into."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from koreapas.answers.answer import Turn
 from koreapas.answers.denotations import Item
@@ -27,6 +27,16 @@ class Example:
 
     previous: Turn | None = None
     conversation: str = ""  # questions that share one are answered in turn, each after the model's own last answer
+    varied_from: Table | None = field(default=None, compare=False, repr=False)  # if `table` is a variation of it
+
+    @property
+    def whole_table(self) -> Table:
+        return self.varied_from or self.table
+
+
+def bare_wording(example: Example) -> str:
+    """The same for a question that is typed again with other spacing, case or punctuation."""
+    return "".join(filter(str.isalnum, example.question.casefold()))
 
 
 def distinct_tables(examples: Iterable[Example]) -> list[Table]:

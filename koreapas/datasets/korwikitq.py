@@ -12,15 +12,17 @@ from tqdm import tqdm
 from koreapas.answers.answer import Turn
 from koreapas.answers.operations import OPERATIONS, Cells
 from koreapas.answers.scoring import MISSING_PARTS
+from koreapas.atomic import atomic
 from koreapas.datasets.example import Example, grid_table
 from koreapas.datasets.json_records import data_records
 from koreapas.errors import KoreapasError
-from koreapas.files import atomic, existing_file
+from koreapas.files import check_version, existing_file
 from koreapas.tables.table import Table, cell_text
 
 TRAIN_FILE, DEV_FILE = "KorWikiTQ_ko_train.json", "KorWikiTQ_ko_dev.json"
 FORMAT_VERSION, VERSION_KEY = 2, "koreapas_questions"  # of the files that we write
 
+_VERSION = re.compile(rb'\{\s*"%b":\s*(\d+)' % VERSION_KEY.encode())
 _LEVEL = re.compile(r"_([1-5])$")
 
 
@@ -83,6 +85,18 @@ def write_korwikitq(path: Path, examples: Iterable[Example]) -> None:
         stream.write("\n]}\n")
 
 
+def is_generated(path: Path) -> bool:
+    return _version(path) is not None
+
+
+def _version(path: Path) -> int | None:
+    with path.open("rb") as stream:
+        found = _VERSION.match(stream.read(100))
+    return int(found[1]) if found else None
+
+
 def _records(path: str | Path) -> Iterator[Any]:
+    if version := _version(existing_file(path)):
+        check_version(version, FORMAT_VERSION, path)
     with existing_file(path).open("rb") as stream:
         yield from data_records(stream, path)

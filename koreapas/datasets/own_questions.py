@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from koreapas.datasets.example import Example
+from koreapas.datasets.example import Example, bare_wording
 from koreapas.errors import KoreapasError
 from koreapas.tables.delimited import delimited_grid
 from koreapas.tables.table import Table
@@ -21,7 +21,7 @@ def read_own_questions(path: Path, tables: Sequence[Table]) -> list[Example]:
     if not {"question", "answer"} <= set(header):
         raise KoreapasError(f"{path} needs a first row with the columns question and answer (or 질문 and 답)")
     cells = [{cell.replace(",", ""): cell for row in table.rows for cell in row if cell} for table in tables]
-    examples = []
+    examples: dict[tuple[str, int, str], Example] = {}
     for number, row in lines[1:]:
         record = dict.fromkeys(header, "") | dict(zip(header, row))
         question, answer, file = (
@@ -40,8 +40,9 @@ def read_own_questions(path: Path, tables: Sequence[Table]) -> list[Example]:
                 f"in that folder; {record['answer']!r} is not"
             )
         table, text = max(holding, key=lambda found: _shared_words(question, found[0]))
-        examples.append(Example(f"row-{number}", question, table, text))
-    return examples
+        example = Example(f"row-{number}", question, table, text)
+        examples.setdefault((bare_wording(example), id(table), text), example)  # a repeated line counts once
+    return list(examples.values())
 
 
 def _shared_words(question: str, table: Table) -> int:

@@ -106,6 +106,11 @@ def read_predictions(path: Path) -> dict[str, Prediction]:
         ) from error
 
 
+def is_predictions(path: Path) -> bool:
+    """The official format has no place for a version, so ours is known by its keys and its layout."""
+    return list(read_json(path)) == ["answer", "sp", "evidence"] and read_text(path).split('"')[0].endswith("\n  ")
+
+
 def write_predictions(path: Path, predictions: Mapping[str, Prediction]) -> None:
     parts = {"answer": "answer", "sp": "facts", "evidence": "evidence"}
     write_json(

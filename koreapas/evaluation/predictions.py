@@ -9,16 +9,18 @@ from typing import Any
 import polars as pl
 
 from koreapas.answers.answer import Choice
+from koreapas.atomic import atomic
 from koreapas.datasets.example import Example
 from koreapas.encoding.labels import CASES, find_label
 from koreapas.errors import KoreapasError, first_line
 from koreapas.evaluation.calibration import reliability
 from koreapas.evaluation.metrics import exact_match, syllable_f1
-from koreapas.files import atomic, check_version, existing_file
+from koreapas.files import check_version, existing_file
 from koreapas.tables.table import Table
 
 FORMAT_VERSION = 1
 VERSION_KEY = "koreapas_predictions"
+SEEN_NAME = pl.col("seen").replace_strict({True: "seen", False: "unseen"}, default="unknown")
 
 
 def table_json(table: Table) -> str:
@@ -43,6 +45,11 @@ def prediction_frame(examples: Sequence[Example], choices: Sequence[Mapping[str,
     return pl.DataFrame(
         rows, schema_overrides={"answer_row": pl.Int64, "answer_column": pl.Int64, "missing": pl.String}
     )
+
+
+def with_seen(predictions: pl.DataFrame, verdicts: Sequence[bool | None]) -> pl.DataFrame:
+    """Whether each question's table was trained on; null where the model has no full record of its tables."""
+    return predictions.with_columns(seen=pl.Series(verdicts, dtype=pl.Boolean))
 
 
 def _outcome(choice: Choice, example: Example) -> dict[str, Any]:
@@ -98,7 +105,7 @@ def summarise(predictions: pl.DataFrame, decline_below: float = 0.0) -> dict[str
         }
     )
     if "seen" in predictions:
-        summary["by_table"] = _breakdown(predictions, pl.when("seen").then(pl.lit("seen")).otherwise(pl.lit("unseen")))
+        summary["by_table"] = _breakdown(predictions, SEEN_NAME)
     if names := score_sets(predictions):
         summary["by_scores"] = {name: scores(under_scores(predictions, name)) for name in names}
     return summary
@@ -116,6 +123,11 @@ def count_cases(counts: Mapping[Any, int]) -> dict[str, int]:
 def write_predictions(predictions: pl.DataFrame, path: Path) -> None:
     with atomic(path) as scratch:
         predictions.write_parquet(scratch, metadata={VERSION_KEY: str(FORMAT_VERSION)})
+
+
+def is_predictions(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return VERSION_KEY in pl.read_parquet_metadata(stream)
 
 
 def read_predictions(path: str | Path) -> pl.DataFrame:

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from koreapas.errors import KoreapasError
+from koreapas.errors import KoreapasError, record_fault
 from koreapas.evaluation.predictions import read_predictions, under_scores
-from koreapas.files import check_version, read_json
-
-METRICS_VERSION = 1
-METRICS_VERSION_KEY = "koreapas_metrics"
+from koreapas.files import read_json
+from koreapas.storage.migrations import METRICS_VERSION_KEY, migrate_metrics
+from koreapas.storage.outputs import is_ours
 
 # Runs are comparable if they agree in these settings, leaving aside the ones that are ablated.
 _RECIPE = (
@@ -26,20 +25,6 @@ _RECIPE = (
     "trainer.max_",
     "trainer.limit_",
 )
-_LATER_SWITCHES = {
-    "encoding.programs": False,
-    "encoding.tapas_text": False,
-    "encoding.final_sep": True,
-    "encoding.layout": "table",
-    "encoding.cell_tokens": 32,
-    "encoding.single_column": False,
-    "encoding.character_ngrams": False,
-    "backbone.vertical_layers": None,
-    "backbone.trim_vocabulary": False,
-    "data.computed": 0,
-    "data.generated_parts": 0,
-    "data.parts": False,
-}
 _NOT_RECIPE = ("encoding.title", "backbone.name", "data.root")
 
 
@@ -67,8 +52,6 @@ class Run:
     def factors(self) -> Factors:
         settings, run = self.settings, self.metrics["run"]
         recipe = {key: value for key, value in settings.items() if key.startswith(_RECIPE) and key not in _NOT_RECIPE}
-        # A switch that is off is the same as one that an earlier release did not have.
-        recipe = {key: value for key, value in recipe.items() if value != _LATER_SWITCHES.get(key, ...)}
         return Factors(
             data=settings["data.name"],
             loss=run["loss"],
@@ -96,13 +79,30 @@ class Variant:
         }
 
 
+def read_metrics(path: Path) -> dict[str, Any]:
+    try:
+        return migrate_metrics(read_json(path), path)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise KoreapasError(f"{path} is not the metrics of a run: {record_fault(error)}") from error
+
+
+def is_metrics(path: Path) -> bool:
+    return METRICS_VERSION_KEY in read_json(path)
+
+
+def belongs_to_finished_run(path: Path) -> bool:
+    return path.name == "predictions.parquet" and is_ours(path.with_name("metrics.json"), is_metrics)
+
+
 def find_variants(paths: Iterable[Path]) -> list[Variant]:
     """From run folders, or folders with runs anywhere under them. Runs with no predictions are passed over."""
     variants: dict[Factors, Variant] = {}
     for folder in dict.fromkeys(folder for path in paths for folder in _run_folders(path)):
-        metrics = read_json(folder / "metrics.json")
-        check_version(metrics.get(METRICS_VERSION_KEY), METRICS_VERSION, folder / "metrics.json")
-        run = Run(folder, metrics, read_predictions(folder / "predictions.parquet"))
+        metrics = read_metrics(folder / "metrics.json")
+        predictions = read_predictions(folder / "predictions.parquet")
+        if "seen" in predictions and not metrics["run"]["knows_its_tables"]:
+            predictions = predictions.with_columns(seen=pl.when("seen").then(True))
+        run = Run(folder, metrics, predictions)
         if "by_level" not in metrics:  # another task, which the paper's tables have no place for
             continue
         runs = variants.setdefault(run.factors, Variant(run.factors, {})).runs

@@ -41,7 +41,7 @@ class Decoded:
         self.is_empty = False  # it selects nothing, whatever its confidence
         if head.kind == "span":
             self.probabilities = best_spans(outputs)[0]
-        elif head.kind == "surface":
+        elif head.kind in ("surface", "ordered_surface"):
             self.probabilities, missing = surface_probabilities(outputs)
             self._execute(space, outputs, share=1 - self.probabilities.cell.sum() - missing.sum())
             if missing.sum() > max([self.probabilities.cell.max(), *(one.confidence for one in self._results)]):

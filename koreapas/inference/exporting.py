@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from koreapas.atomic import atomic
 from koreapas.checkpoints.folder import Blueprint
 from koreapas.checkpoints.onnx_export import write_onnx
 from koreapas.checkpoints.weights import Weights, restore_network
@@ -10,7 +11,6 @@ from koreapas.datasets.example import Example
 from koreapas.encoding.batch import collate
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.errors import KoreapasError
-from koreapas.files import atomic
 from koreapas.inference.model import Model
 from koreapas.inference.onnx_backend import OnnxBackend
 from koreapas.nn.config import ANSWER_HEADS

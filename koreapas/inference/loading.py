@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from koreapas.checkpoints.folder import (
     CONFIG_FILE,
     ENCODER_GRAPH,
-    TOKENIZER_FILE,
-    WEIGHTS_FILE,
     Blueprint,
+    files_of,
     is_model_folder,
     is_tapas_folder,
     read_blueprint,
@@ -83,7 +82,7 @@ def _download(hub_id: str) -> Path:
     try:
         folder = Path(hf_hub_download(hub_id, CONFIG_FILE)).parent
         if is_model_folder(folder):
-            for name in (TOKENIZER_FILE, WEIGHTS_FILE):
+            for name in files_of(folder):
                 hf_hub_download(hub_id, name, revision=folder.name)
     except Exception as error:  # the hub's and its HTTP client's errors share no narrower class
         raise KoreapasError(

@@ -22,7 +22,7 @@ from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import EncodedPrograms, TableLayout
 from koreapas.encoding.rows import RowLayout
 from koreapas.errors import KoreapasError
-from koreapas.evaluation.predictions import prediction_frame
+from koreapas.evaluation.predictions import prediction_frame, with_seen
 from koreapas.inference.answering import best_answer
 from koreapas.inference.decoding import Decoded
 from koreapas.inference.multihop import Reader
@@ -163,7 +163,8 @@ class Model:
 
     def predict(self, examples: Sequence[Example]) -> pl.DataFrame:
         """The best answer for every example, with no declining, in the layout of predictions.parquet."""
-        return prediction_frame(examples, self.choose_all(examples), self.blueprint.head.score_set)
+        predictions = prediction_frame(examples, self.choose_all(examples), self.blueprint.head.score_set)
+        return with_seen(predictions, self.blueprint.seen.verdicts(one.whole_table for one in examples))
 
     def choose_all(self, examples: Sequence[Example]) -> list[dict[str, Choice]]:
         """Like `choose`, in order and with a progress bar."""

@@ -9,9 +9,10 @@ from typing import Any
 
 from tqdm import tqdm
 
+from koreapas.atomic import atomic
 from koreapas.datasets.two_wiki import Record, write_two_wiki
 from koreapas.errors import KoreapasError
-from koreapas.files import atomic, write_json
+from koreapas.files import write_json
 from koreapas.multihop.distractors import contexts
 from koreapas.multihop.knowledge import Knowledge
 from koreapas.multihop.questions import Builder, Question

@@ -8,7 +8,8 @@ from koreapas.errors import KoreapasError
 
 ACTIVATIONS = ("gelu", "gelu_new", "relu")
 AVERAGES = ("ratio", "first_order", "second_order")
-CELL_ONLY_HEADS = ("tapas", "tapas_qa", "span", "surface", "program")
+RETIRED_HEADS = ("ordered_surface",)  # stored models have them, and no new one is trained
+CELL_ONLY_HEADS = ("tapas", "tapas_qa", "span", "surface", "program", *RETIRED_HEADS)
 ANSWER_HEADS = ("granularity", *CELL_ONLY_HEADS)
 HEADS = (*ANSWER_HEADS, "mlm", "tabert", "columns", "multihop")
 
@@ -65,7 +66,6 @@ class HeadConfig:
     decline_below: float = 0.0  # the confidence under which ask() gives no answer
     calibrate: bool = False  # after training, set the calibration and decline_below from the validation split
     calibration: Sequence[float] = ()  # a slope and an intercept on the confidence's log-odds
-    superlatives: bool = False  # the surface head's choice of a column to order by
     spans: bool = False  # a second head picks the part of the chosen cell
     tapas: TapasSettings = field(default_factory=TapasSettings)
     types: Sequence[str] = ()  # the columns head's labels

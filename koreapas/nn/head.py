@@ -30,7 +30,8 @@ class TokenScorer(nn.Linear):
 
     def forward(self, input: Tensor) -> Tensor:
         with torch.autocast(input.device.type, enabled=False):
-            return super().forward(input.float()).squeeze(-1)
+            scores = super().forward(input.float())
+        return scores.squeeze(-1) if self.out_features == 1 else scores  # ONNX squeezes no other size
 
 
 def mlp(inputs: int, outputs: int) -> nn.Module:

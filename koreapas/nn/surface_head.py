@@ -14,14 +14,14 @@ SUMMARY = 32  # token states are narrowed to this, so that a small sample does n
 
 
 class SurfaceHead(Head):
-    def __init__(self, hidden_size: int, superlatives: bool, programs: bool = False) -> None:
+    def __init__(self, hidden_size: int, programs: bool, orders: bool = False) -> None:
         super().__init__()
         self.narrow = nn.Linear(hidden_size, SUMMARY)
         self.cell = mlp(FEATURE_COUNT + 4 * SUMMARY, WIDTH)
         self.context = mlp(4 * WIDTH, WIDTH)
         self.score = nn.Linear(WIDTH + FEATURE_COUNT, 1)
         self.missing = mlp(2 * WIDTH, 2)
-        self.ordering = Ordering() if superlatives else None
+        self.ordering = Ordering() if orders else None
         self.programs = ProgramScorer(hidden_size) if programs else None
         if programs:
             self.computed = mlp(4 * WIDTH, 3)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from koreapas.errors import KoreapasError, first_line
-from koreapas.files import existing_file, read_text
+from koreapas.files import existing_file, read_text, visible_files
 from koreapas.tables.containers import SUFFIXES, file_format
 from koreapas.tables.delimited import delimited_grid
 from koreapas.tables.frames import as_table
@@ -42,20 +42,22 @@ def read_tables(
 
 
 def read_folder(folder: Path, leave_out: Path | None = None, **options: Any) -> list[Table]:
-    """The tables of all the files under it, less hidden ones and Office's locks. An unreadable file is named."""
+    left_out = leave_out and leave_out.resolve()
+    return read_files([path for path in table_files(folder) if path.resolve() != left_out], **options)
+
+
+def table_files(folder: Path) -> list[Path]:
+    return [path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES]
+
+
+def read_files(paths: Iterable[Path], **options: Any) -> list[Table]:
+    """An unreadable file is named, and passed over."""
     tables = []
-    for path in sorted(folder.rglob("*")):
-        is_hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        if (
-            path.suffix.lower() in SUFFIXES
-            and path.is_file()
-            and not is_hidden
-            and path.resolve() != (leave_out and leave_out.resolve())
-        ):
-            try:
-                tables += read_tables(path, **options)
-            except KoreapasError as error:
-                print(f"warning: {error}", file=sys.stderr)
+    for path in paths:
+        try:
+            tables += read_tables(path, **options)
+        except KoreapasError as error:
+            print(f"warning: {error}", file=sys.stderr)
     return tables
 
 

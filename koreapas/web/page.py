@@ -11,24 +11,25 @@ from koreapas.answers.heat_map import table_html
 from koreapas.errors import KoreapasError
 from koreapas.inference.model import Conversation, Model
 from koreapas.tables.table import Table
-from koreapas.web.uploads import read_upload
+from koreapas.web.uploads import Upload
 from koreapas.web.words import WORDS
 
 PREVIEW_TABLES, PREVIEW_ROWS = 10, 8
-KEEP_SECONDS = 3600  # an upload, and its tables in memory
+KEEP_SECONDS = 3600  # an upload and its tables, in memory
 GUESS = -1
+STYLE = "#file .download a { pointer-events: none; color: inherit }"  # an upload cannot be fetched back
 
 Words = dict[str, str]
 
 
 def build_page(model: Model) -> gr.Blocks:
     with gr.Blocks(title="KOreaPAS", analytics_enabled=False, delete_cache=(600, KEEP_SECONDS)) as page:
-        tables, talk = gr.State(None, time_to_live=KEEP_SECONDS), gr.State(None, time_to_live=KEEP_SECONDS)
+        upload, tables, talk = (gr.State(None, time_to_live=KEEP_SECONDS) for _ in range(3))
         with gr.Row():
             intro = gr.Markdown()
             language = gr.Radio(list(WORDS), value="한국어", show_label=False, container=False, scale=0, min_width=230)
         with gr.Row():
-            file = gr.File(height=130, scale=4)
+            file = gr.File(height=130, scale=4, elem_id="file")
             header_rows = gr.Dropdown([GUESS, 0, 1, 2, 3, 4], value=GUESS, scale=1)
         with gr.Row(equal_height=True):
             question = gr.Textbox(scale=4, max_lines=1, elem_id="question")
@@ -49,11 +50,15 @@ def build_page(model: Model) -> gr.Blocks:
                 words["follow_up"],
             ]
 
-        def read(path: str | None, depth: int, name: str) -> tuple[list[Table] | None, str, str]:
-            if path is None:
+        def receive(path: str | None, depth: int, name: str) -> tuple[Upload | None, list[Table] | None, str, str]:
+            taken = Upload.take(Path(path)) if path else None
+            return taken, *read(taken, depth, name)
+
+        def read(taken: Upload | None, depth: int, name: str) -> tuple[list[Table] | None, str, str]:
+            if taken is None:
                 return None, "", ""
             try:
-                found = read_upload(Path(path), Path(path).name, header_rows=None if depth == GUESS else depth)
+                found = taken.tables(header_rows=None if depth == GUESS else depth)
             except KoreapasError as error:
                 return None, _failure(error, WORDS[name]), ""
             return found, _preview(found, WORDS[name]), ""
@@ -76,10 +81,11 @@ def build_page(model: Model) -> gr.Blocks:
             [intro, file, header_rows, question, button, follow_up],
             **private,
         )
+        file.change(receive, [file, header_rows, language], [upload, tables, preview, answer], **private)
         gr.on(
-            [file.change, header_rows.change, language.change],
+            [header_rows.change, language.change],
             read,
-            [file, header_rows, language],
+            [upload, header_rows, language],
             [tables, preview, answer],
             **private,
         )

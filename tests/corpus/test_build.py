@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import tarfile
 import zipfile
 
@@ -162,3 +163,12 @@ def test_a_real_embedder_finds_a_paragraph_that_repeats_the_table(backbone, tmp_
         "가게 표 과일 값 배 1",
         pytest.approx(1, abs=1e-3),
     )
+
+
+def test_an_edit_of_the_same_size_is_another_source(tmp_path):
+    source = write_records(tmp_path / "t.json", [tabular_record("가게", "배")])
+    build_corpus(Recipe([source]), tmp_path / "out")
+    build_corpus(Recipe([shutil.copy(source, tmp_path / "copy.json")]), tmp_path / "out")
+    write_records(source, [tabular_record("가게", "감")])
+    with pytest.raises(KoreapasError, match="another --tabular"):
+        build_corpus(Recipe([source]), tmp_path / "out")

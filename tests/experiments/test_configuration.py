@@ -30,3 +30,10 @@ def test_the_finetune_preset_is_the_papers():
 def test_a_wrong_name_is_pointed_out(arguments, cause):
     with pytest.raises(KoreapasError, match=cause):
         load_config(arguments)
+
+
+@pytest.mark.parametrize("data", ["korwikitq", "admin"])
+def test_only_the_papers_presets_split_by_question(data):
+    splits = {name: load_config([f"+exp={name}", f"data={data}"]).data.split_by for name in experiment_names()}
+    assert {name for name, by in splits.items() if by != "table"} == {"finetune", "finetune_admin"}
+    assert splits["finetune"] == "question"

@@ -9,11 +9,11 @@ import koreapas
 from koreapas.datasets.korwikitq import read_korwikitq
 from koreapas.encoding.layout import TableLayout
 from koreapas.errors import KoreapasError
-from lightning_modules.base import NetworkModule
 from tests.support import (
     ROOT,
     assert_one_line_error,
     fruit_records,
+    killed_at,
     overrides,
     run,
     run_here,
@@ -77,8 +77,8 @@ def test_every_question_counts_and_each_is_encoded_once(backbone, tmp_path, monk
     assert len(calls) == 40
 
 
-@pytest.mark.parametrize("killed_at", [5, 9, 10, 13])
-def test_a_resumed_run_equals_an_unbroken_one(backbone, fruit_data, tmp_path, monkeypatch, killed_at):
+@pytest.mark.parametrize("step", [5, 9, 10, 13])
+def test_a_resumed_run_equals_an_unbroken_one(backbone, fruit_data, tmp_path, step):
     """An epoch has 9 steps, so these resume in mid-epoch and from its end."""
 
     def train(name):
@@ -86,13 +86,8 @@ def test_a_resumed_run_equals_an_unbroken_one(backbone, fruit_data, tmp_path, mo
         train_here(*overrides("finetune_cpu", backbone, fruit_data, tmp_path / name, *options))
         return torch.load(tmp_path / name / "checkpoints/last.ckpt", weights_only=True)
 
-    def kill(module, batch, batch_idx):
-        if module.global_step == killed_at:
-            raise MemoryError
-
     unbroken = train("unbroken")
-    with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(NetworkModule, "on_train_batch_start", kill)
+    with killed_at(step):
         train("broken")
     with pytest.raises(KoreapasError, match="interrupted run with another"):
         train_here(*overrides("finetune_cpu", backbone, fruit_data, tmp_path / "broken"))

@@ -16,7 +16,7 @@ from datamodules.corpus import CorpusDataModule
 from datamodules.loading import LoaderSettings
 from experiments.configuration import load_config
 from koreapas.corpus.build import Recipe, build_corpus
-from tests.support import CITIES, fruit_records, overrides, run_here, save_tiny_backbone, train_here, write_records
+from tests.support import CITIES, cli, fruit_records, overrides, run_here, save_tiny_backbone, train_here, write_records
 
 
 @pytest.fixture(scope="module")
@@ -163,3 +163,19 @@ def test_a_run_killed_in_mid_epoch_resumes_to_the_same_weights(backbone, corpus,
     torch.testing.assert_close(
         last(tmp_path / "killed")["state_dict"], last(tmp_path / "whole")["state_dict"], rtol=0, atol=0
     )
+
+
+def test_tables_of_the_corpus_are_not_reported_as_unseen(backbone, fruit_data, tmp_path):
+    dev = fruit_records(21, seed=1)
+    leaked = [record | {"TBL": [[f" {cell}" for cell in row] for row in record["TBL"]]} for record in dev[:8]]
+    build_corpus(
+        Recipe(tables=[write_records(tmp_path / "t.json", fruit_records(30, seed=5) + leaked)]), tmp_path / "c"
+    )
+    train_here(*overrides("pretrain_cpu", backbone, tmp_path / "c", tmp_path / "pretrained", "trainer.max_steps=1"))
+    start = tmp_path / "pretrained/checkpoints/best.ckpt"
+
+    trained = train_here(*overrides("finetune_cpu", start, fruit_data, tmp_path / "tuned", "trainer.max_steps=1"))
+
+    evaluated = json.loads(cli("evaluate", fruit_data / "KorWikiTQ_ko_dev.json", "-m", tmp_path / "tuned", "--json"))
+    for metrics in (trained, evaluated):
+        assert {name: part["count"] for name, part in metrics["by_table"].items()} == {"seen": 8, "unseen": 13}

@@ -16,7 +16,7 @@ from experiments.configuration import load_config
 from experiments.grid import expand
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.report.page import write_report
-from tests.support import ROOT, fruit_records, overrides, run, run_here, train_here, write_korwikitq
+from tests.support import ROOT, fruit_records, overrides, run, run_here, train_here, write_admin, write_korwikitq
 
 SWEEP = ROOT / "sweep.yaml"
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script>'
@@ -64,7 +64,7 @@ def test_an_agents_command_reuses_the_run_and_logs_to_wandb_offline(tiny, runs):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
     subprocess.run(
-        command,
+        [*command, "log_predictions=true"],
         cwd=ROOT,
         env=os.environ | {"PATH": path, "WANDB_MODE": "offline", "WANDB_DATA_DIR": str(runs)},
         check=True,
@@ -75,9 +75,8 @@ def test_an_agents_command_reuses_the_run_and_logs_to_wandb_offline(tiny, runs):
     assert point["em"] == metrics["by_scores"]["row+column"]["em"]
     (table,) = folder.glob("wandb/offline-run-*/files/media/table/predictions*.json")
     logged = json.loads(table.read_text())
-    assert 100 * sum(row[logged["columns"].index("correct")] for row in logged["data"]) / 21 == pytest.approx(
-        point["em"]
-    )
+    right = sum(row[logged["columns"].index("correct")] for row in logged["data"])
+    assert 100 * right / 21 == pytest.approx(point["em"])
 
 
 def test_a_run_with_other_settings_is_not_reused(tiny, runs):
@@ -85,21 +84,43 @@ def test_a_run_with_other_settings_is_not_reused(tiny, runs):
     assert "trained with another optimizer.learning_rate" in result.stderr
 
 
-def test_training_logs_config_and_metrics_to_wandb(backbone, fruit_data, tmp_path):
+def test_wandb_gets_the_settings_and_metrics_and_nothing_of_the_data(backbone, fruit_data, tmp_path):
     arguments = overrides(
         "finetune_cpu", backbone, fruit_data, tmp_path, "trainer.max_steps=2", "trainer.log_every_n_steps=1"
     )
     run("koreapas-train", *arguments, env=os.environ | {"WANDB_MODE": "offline", "WANDB_DATA_DIR": str(tmp_path)})
     (log,) = tmp_path.glob("wandb/offline-run-*/*.wandb")
-    for key in (
-        b"optimizer.learning_rate",
-        b"train/loss",
-        b"validation/em",
-        b"test/em",
-        b"mcnemar/cell",
-        b"predictions",
-    ):
+    for key in (b"optimizer.learning_rate", b"train/loss", b"validation/em", b"test/em", b"mcnemar/cell"):
         assert key in log.read_bytes()
+    sent = b"".join(path.read_bytes() for path in [log, *log.parent.glob("files/**/*.*")])
+    for private in ("얼마", "나주", "The model is in"):  # a question, an answer, and what was printed
+        assert private.encode() not in sent and json.dumps(private)[1:-1].encode() not in sent
+
+
+def test_ai_hubs_questions_stay_out_of_wandb_even_when_predictions_are_asked_for(backbone, tmp_path):
+    options = ["trainer=cpu", "trainer.max_steps=1", "log_predictions=true"]
+    arguments = overrides("finetune_admin", backbone, write_admin(tmp_path / "data"), tmp_path / "run", *options)
+    run("koreapas-train", *arguments, env=os.environ | {"WANDB_MODE": "offline", "WANDB_DATA_DIR": str(tmp_path)})
+    (logged,) = tmp_path.glob("run/wandb/offline-run-*")
+    assert not list(logged.glob("files/media"))
+
+
+def test_a_run_on_data_that_has_since_changed_is_not_reused(backbone, tmp_path):
+    data = write_korwikitq(tmp_path / "data", fruit_records(20), fruit_records(5, seed=1))
+    point = [*overrides("finetune_cpu", backbone, data, "", "trainer.max_steps=1"), f"sweep_dir={tmp_path / 'runs'}"]
+    run_here("koreapas-train", *point)
+    write_korwikitq(data, fruit_records(20), fruit_records(5, seed=2))
+    assert "other content in its data" in run_here("koreapas-train", *point, check=False).stderr
+
+
+def test_agents_that_share_a_training_wait_for_each_other(backbone, fruit_data, tmp_path):
+    point = [*overrides("finetune_cpu", backbone, fruit_data, "", "trainer.max_steps=3"), f"sweep_dir={tmp_path}"]
+    agents = [
+        subprocess.Popen([sys.executable, "-m", "experiments.run", *point, f"head.scores={scores}"])
+        for scores in ("cell", "row")
+    ]
+    assert [agent.wait(timeout=300) for agent in agents] == [0, 0]
+    assert len(list(tmp_path.glob("*/points/*.json"))) == 2 and len(list(tmp_path.glob("*/logs/version_*"))) == 1
 
 
 def test_with_no_login_a_run_logs_to_csv_and_never_prompts(backbone, fruit_data, tmp_path):

@@ -73,3 +73,7 @@ def test_a_trimmed_vocabulary_reads_korean_and_english_exactly_as_before(tmp_pat
     whole, trimmed = (koreapas.load(tmp_path / name) for name in ("whole", "trimmed"))
     assert len(trimmed.blueprint.layout.vocabulary) == len(blueprint.layout.vocabulary) - 2
     assert trimmed.ask(CITIES, "서울 인구는 я OK?") == whole.ask(CITIES, "서울 인구는 я OK?")
+
+
+def test_the_span_head_exports(releases, tmp_path):
+    assert "120 of 120" in cli("export", "-m", releases[2] / "runs/span", "--onnx", "--out", tmp_path / "out")

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import nbformat
 import polars as pl
@@ -10,7 +11,7 @@ from nbclient import NotebookClient
 
 import koreapas
 from koreapas.datasets.korwikitq import read_korwikitq
-from tests.support import ROOT, run
+from tests.support import ROOT, assert_same_answer, run
 
 FRUIT = koreapas.Table(
     ["과일", "가격", "산지"], [["사과", "12", "나주"], ["포도", "35", "청송"], ["수박", "90", "부산"]], "과일 표"
@@ -44,7 +45,7 @@ def test_training_predicting_and_asking_agree(model, fruit_run, fruit_data):
 
 def test_a_lightning_checkpoint_answers_as_the_folder_does(model, fruit_run):
     from_checkpoint = koreapas.load(fruit_run / "checkpoints/best.ckpt")
-    assert from_checkpoint.ask(FRUIT, "사과 산지는 어디?") == model.ask(FRUIT, "사과 산지는 어디?")
+    assert_same_answer(from_checkpoint.ask(FRUIT, "사과 산지는 어디?"), model.ask(FRUIT, "사과 산지는 어디?"))
 
 
 class Payload:
@@ -89,18 +90,27 @@ def test_the_notebook_runs(fruit_run, monkeypatch):
     assert "Cell(table=0" in notebook.cells[-1].outputs[0].text
 
 
-def test_a_folder_of_format_1_answers_as_it_did(fruit_run, tmp_path):
-    """Version 1 had just these settings."""
-    kept = {
-        "encoder": "vocabulary_size hidden_size embedding_size intermediate_size layers attention_heads max_positions "
-        "activation norm_epsilon dropout",
-        "head": "kind losses scores decline_below calibrate calibration superlatives",
-        "encoding": "max_tokens max_text_tokens title match_channels reset_positions shortlist surface_features "
-        "snapshot_rows lexicon",
-    }
+def zero_the_end(path, skip=0):
+    content = path.read_bytes()
+    end = len(content) - skip
+    path.write_bytes(content[: end - 4096] + bytes(4096) + content[end:])
+
+
+def test_weights_that_are_zeroed_at_the_end_are_refused(fruit_run, tmp_path):
     folder = shutil.copytree(fruit_run / "model", tmp_path / "model")
-    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-    config |= {section: {name: config[section][name] for name in names.split()} for section, names in kept.items()}
-    (folder / "config.json").write_text(json.dumps(config | {"koreapas_format": 1}))
-    table = koreapas.Table(["과일", "가격"], [["배", "12"], ["감", "35"]])
-    assert koreapas.load(folder).ask(table, "감 가격은?") == koreapas.load(fruit_run).ask(table, "감 가격은?")
+    checkpoint = Path(shutil.copy(fruit_run / "checkpoints/best.ckpt", tmp_path))
+    zero_the_end(folder / "model.safetensors")
+    zero_the_end(checkpoint, skip=checkpoint.stat().st_size // 2)
+    for path in (folder, checkpoint):
+        with pytest.raises(koreapas.KoreapasError, match="damaged"):
+            koreapas.load(path)
+
+
+def test_another_models_tokenizer_of_the_same_size_is_refused(fruit_run, tmp_path):
+    folder = shutil.copytree(fruit_run / "model", tmp_path / "model")
+    tokenizer = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
+    ids = tokenizer["model"]["vocab"]
+    ids["사"], ids["포"] = ids["포"], ids["사"]
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    with pytest.raises(koreapas.KoreapasError, match=r"tokenizer\.json .* another model's"):
+        koreapas.load(folder)

@@ -7,7 +7,6 @@ name: best_cpu
 backbone:
   layers: 2
 data:
-  split_by: table
   generated: 2000
 trainer:
   max_epochs: 4

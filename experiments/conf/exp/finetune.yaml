@@ -4,6 +4,7 @@ defaults:
   - override /trainer: 4xa6000
 
 name: finetune
+default_split: question
 backbone:
   name: outputs/pretrain/model
 trainer:

@@ -4,7 +4,5 @@ defaults:
   - /recipe: small
 
 name: finetune_cpu
-data:
-  split_by: table
 trainer:
   max_epochs: 2

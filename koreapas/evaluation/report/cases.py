@@ -8,9 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from koreapas.errors import KoreapasError
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.significance import pair
+from koreapas.storage.outputs import is_ours
 from koreapas.tables.delimited import delimited_grid
 from koreapas.tables.writing import write_csv
 
@@ -62,6 +62,10 @@ def missed_by(loser: pl.DataFrame, winner: pl.DataFrame) -> tuple[int, list[Case
     return len(missed), confident_errors(missed, DISAGREEMENT_COUNT)
 
 
+def is_tag_sheet(path: Path) -> bool:
+    return {"data", "id", "tag", "kind"} <= set(delimited_grid(path).rows[0])
+
+
 class TagSheet:
     """errors.csv. A row that has been tagged is never lost, even if it is no longer among the errors."""
 
@@ -69,11 +73,9 @@ class TagSheet:
         self._path = path
         self._rows: dict[tuple[str, str], dict[str, str]] = {}
         self._columns = list(_CSV_COLUMNS)
-        if not path.exists():
+        if not is_ours(path, is_tag_sheet):
             return
         header, *lines = delimited_grid(path).rows
-        if not {"data", "id", "tag"} <= set(header):
-            raise KoreapasError(f"{path} has lost one of its columns data, id and tag; restore it, or move the file")
         added = [name for name in header if name not in _CSV_COLUMNS]
         self._columns += added
         for row in (dict(zip(header, line)) for line in lines):

@@ -1,5 +1,6 @@
 """Writing the report: one self-contained page, its tables as Markdown and LaTeX, and the errors to tag."""
 
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -9,18 +10,30 @@ from jinja2 import Environment, StrictUndefined
 
 from koreapas.encoding.masking import REGIONS
 from koreapas.errors import KoreapasError
-from koreapas.evaluation.report.cases import KINDS, TagSheet, confident_errors, missed_by
+from koreapas.evaluation.report.cases import KINDS, TagSheet, confident_errors, is_tag_sheet, missed_by
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.report.study import Study
 from koreapas.evaluation.runs import find_variants
-from koreapas.files import read_json, write_text
+from koreapas.files import read_json, read_text, write_text
+from koreapas.storage.outputs import check_output
+
+# Our tables and nothing else, since a paper's own file may well begin as a copy of ours.
+_TITLE = r"(?:Table \d\. .*|Figure \d\. .*|EM by level and by table|The \d+ most confident errors|All runs)"
+_MARKDOWN = re.compile(rf"(?:## .*: {_TITLE}\n\n(?:\|.*\n)+\n.*\n\n?)+")
+_LATEX = re.compile(
+    rf"(?:% .*\n\\begin\{{table}}\n\\centering\n\\caption\{{{_TITLE}}}\n\\begin\{{tabular}}.*\n\\toprule\n"
+    r".*\n\\midrule\n(?:.* \\\\\n)+\\bottomrule\n\\end\{tabular}\n\\end\{table}\n\n?)+"
+)
 
 
-def write_report(runs: Sequence[Path], out: Path, mlm: Path | None = None) -> Path:
+def write_report(runs: Sequence[Path], out: Path, mlm: Path | None = None, overwrite: bool = False) -> Path:
     """Into the folder `out`; or, if that ends in .html, to that page with the other files beside it."""
     page = out if out.suffix == ".html" else out / "report.html"
+    markdown, latex, errors = (page.with_name(name) for name in ("tables.md", "tables.tex", "errors.csv"))
+    for path, recognise in ((page, _is_page), (markdown, _is_markdown), (latex, _is_latex), (errors, is_tag_sheet)):
+        check_output(path, recognise, [mlm], overwrite)
     variants = find_variants(runs)
-    tags = TagSheet(page.with_name("errors.csv"))
+    tags = TagSheet(errors)
     table_5 = _masked_accuracy(mlm)
     sections = [
         _section(Study([variant for variant in variants if variant.factors.data == data]), tags, table_5)
@@ -34,12 +47,23 @@ def write_report(runs: Sequence[Path], out: Path, mlm: Path | None = None) -> Pa
         (section["study"].name, one) for section in sections for one in section["exhibits"].values() if one and one.rows
     ]
     write_text(
-        page.with_name("tables.md"),
-        "\n".join(f"## {name}: {one.title}\n\n{one.markdown()}\n\n{one.note}\n" for name, one in exhibits),
+        markdown, "\n".join(f"## {name}: {one.title}\n\n{one.markdown()}\n\n{one.note}\n" for name, one in exhibits)
     )
-    write_text(page.with_name("tables.tex"), "\n".join(f"% {name}\n{one.latex()}\n" for name, one in exhibits))
+    write_text(latex, "\n".join(f"% {name}\n{one.latex()}\n" for name, one in exhibits))
     tags.write()
     return page
+
+
+def _is_page(path: Path) -> bool:
+    return "<h1>KOreaPAS results</h1>" in read_text(path)
+
+
+def _is_markdown(path: Path) -> bool:
+    return bool(_MARKDOWN.fullmatch(path.read_text(encoding="utf-8")))
+
+
+def _is_latex(path: Path) -> bool:
+    return bool(_LATEX.fullmatch(path.read_text(encoding="utf-8")))
 
 
 def _section(study: Study, tags: TagSheet, table_5: Exhibit) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from koreapas.answers.scoring import SCORE_SETS
-from koreapas.evaluation.predictions import score_sets
+from koreapas.evaluation.predictions import SEEN_NAME, score_sets
 from koreapas.evaluation.report.contrasts import Contrast, contrast_exhibit, contrasts, mean_and_spread, percentages
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.runs import Variant
@@ -114,16 +114,26 @@ class Study:
     def breakdown(self) -> Exhibit:
         frame = self.reference.first.predictions
         parts = {f"Level {level}": pl.col("level") == level for level in sorted(set(frame["level"]) - {""})}
-        parts |= {"Seen tables": pl.col("seen"), "Unseen tables": ~pl.col("seen")}
+        has_levels = bool(parts)
+        parts |= self._by_table()
         rows = [["Questions", *(f"{len(frame.filter(part)):,}" for part in parts.values())]]
         for name, variant in self.systems.items():
             by_part = (
                 {seed: one.filter(part) for seed, one in variant.predictions().items()} for part in parts.values()
             )
             rows.append([name, *(mean_and_spread(percentages(frames, "correct")) for frames in by_part)])
-        note = "A table is seen if one with the same cells was trained on."
-        note += " Level 4 is a paraphrase, and level 5 a minimum or maximum." if len(parts) > 2 else ""
+        note = "A table is seen if any of these runs was trained or pretrained on one with the same cells."
+        note += " Level 4 is a paraphrase, and level 5 a minimum or maximum." if has_levels else ""
         return Exhibit("EM by level and by table", ["System", *parts], rows, note)
+
+    def _by_table(self) -> dict[str, pl.Expr]:
+        """One division for all systems, so that a column compares them on the same questions."""
+        runs = [run for variant in self.systems.values() for run in variant.runs.values()]
+        marks = pl.concat(run.predictions.select("id", "seen") for run in runs)
+        united = marks.group_by("id").agg(pl.col("seen").any(ignore_nulls=False))
+        ids = {name: united.filter(SEEN_NAME.eq(name))["id"].to_list() for name in ("seen", "unseen", "unknown")}
+        names = ["seen", "unseen", *["unknown"] * bool(ids["unknown"])]
+        return {f"{name.capitalize()} tables": pl.col("id").is_in(ids[name]) for name in names}
 
     def runs(self) -> Exhibit:
         def answer(holds: bool) -> str:

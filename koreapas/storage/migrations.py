@@ -1,0 +1,93 @@
+"""Every stored setting is brought up to date here, so that the rest of the code knows one version of each format.
+
+To delete or rename a setting, add a step. To add one, give in `_ADDED` the value that does what was done before.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from koreapas.files import check_version
+
+MODEL_VERSION, MODEL_VERSION_KEY = 3, "koreapas_format"
+METRICS_VERSION, METRICS_VERSION_KEY = 2, "koreapas_metrics"
+CORPUS_VERSION, CORPUS_VERSION_KEY = 2, "koreapas_corpus"
+RUN_VERSION, RUN_VERSION_KEY = 2, "koreapas_run"  # of a run's config.yaml; version 1 has no such key
+
+Settings = dict[str, Any]  # under dotted keys
+
+_ADDED: Settings = {
+    "compile": False,
+    "log_predictions": False,
+    "backbone.trim_vocabulary": False,
+    "backbone.vertical_layers": None,
+    "encoding.programs": False,
+    "encoding.tapas_text": False,
+    "encoding.final_sep": True,
+    "encoding.layout": "table",
+    "encoding.cell_tokens": 32,
+    "encoding.single_column": False,
+    "encoding.character_ngrams": False,
+    "head.spans": False,
+    "head.pool_columns": False,
+    "head.single_hop": False,
+    "head.tapas.operations": False,
+    "head.tapas.one_column": True,
+    "head.tapas.temperature": 1.0,
+    "head.tapas.operation_temperature": 1.0,
+    "head.tapas.positive_weight": 10.0,
+    "head.tapas.operation_weight": 1.0,
+    "head.tapas.answer_weight": 1.0,
+    "head.tapas.huber_delta": 1.0,
+    "head.tapas.answer_loss_cutoff": None,
+    "head.tapas.cell_selection_preference": 0.5,
+    "head.tapas.average": "ratio",
+}
+_ADDED_TO_QUESTIONS: Settings = {"data.computed": 0, "data.generated_parts": 0}
+_ADDED_BY_DATA: dict[str, Settings] = {"admin": {"data.parts": False}}
+
+
+def migrate_model(config: Mapping[str, Any], name: str | Path) -> dict[str, Any]:
+    """A model's config.json, or the same in a .ckpt. A setting that it lacks has a default that does as it did."""
+    check_version(config.get(MODEL_VERSION_KEY), MODEL_VERSION, name)
+    config = dict(config)
+    if config[MODEL_VERSION_KEY] < 3:
+        head = dict(config["head"])
+        if head.pop("superlatives") and head["kind"] == "surface":
+            head["kind"] = "ordered_surface"
+        config |= {"head": head, "checksums": {}, "knows_its_tables": False}
+    return config | {MODEL_VERSION_KEY: MODEL_VERSION}
+
+
+def migrate_run(stored: Mapping[str, Any], name: str | Path) -> Settings:
+    """The settings of a run's config.yaml."""
+    check_version(stored.get(RUN_VERSION_KEY, 1), RUN_VERSION, name)
+    settings = _ADDED | _ADDED_BY_DATA.get(stored["data.name"], {}) | dict(stored)
+    if "data.extra_windows" in settings:  # a data set of questions
+        settings = _ADDED_TO_QUESTIONS | settings
+    if settings.pop("head.superlatives", False) and "surface" in (settings["head.losses"], settings["head.kind"]):
+        settings["head.losses"] = "ordered_surface"
+    settings.pop(RUN_VERSION_KEY, None)
+    return settings
+
+
+def migrate_metrics(metrics: Mapping[str, Any], name: str | Path) -> dict[str, Any]:
+    """A run's metrics.json."""
+    check_version(metrics.get(METRICS_VERSION_KEY), METRICS_VERSION, name)
+    run = metrics["run"] | {"settings": migrate_run(metrics["run"]["settings"], name)}
+    if run["settings"]["head.losses"] == "ordered_surface":
+        run["loss"] = "ordered_surface"
+    if metrics[METRICS_VERSION_KEY] < 2:
+        # Its `seen` looked at the fine-tuning data alone, so a table that it calls unseen may be in the corpus.
+        run["knows_its_tables"] = not metrics["origin"]["table_pretraining"]
+    return {**metrics, "run": run, METRICS_VERSION_KEY: METRICS_VERSION}
+
+
+def migrate_corpus(manifest: Any, name: str | Path) -> dict[str, Any]:
+    """A corpus's corpus.json."""
+    check_version(manifest.get(CORPUS_VERSION_KEY) if isinstance(manifest, dict) else None, CORPUS_VERSION, name)
+    if manifest[CORPUS_VERSION_KEY] < 2:
+        # It lists each source's names and sizes, which do not identify it.
+        recipe = {key: None if isinstance(value, list) else value for key, value in manifest["recipe"].items()}
+        manifest = manifest | {"recipe": recipe}
+    return manifest | {CORPUS_VERSION_KEY: CORPUS_VERSION}
