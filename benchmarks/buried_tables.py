@@ -12,9 +12,9 @@ from datamodules.questions import split_validation
 from koreapas.datasets.korwikitq import DEV_FILE, TRAIN_FILE, read_korwikitq
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.labels import find_label
-from koreapas.encoding.matching import measure_overlap
 from koreapas.encoding.shortlist import shortlist
 from koreapas.evaluation.predictions import summarise
+from koreapas.language.matching import measure_overlap
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("model")

@@ -9,8 +9,8 @@ from koreapas.datasets.example import distinct_tables
 from koreapas.datasets.korwikitq import DEV_FILE, TRAIN_FILE, read_korwikitq
 from koreapas.evaluation.metrics import exact_match, syllable_f1
 from koreapas.evaluation.predictions import table_json
-from koreapas.synthesis.parts import generate_parts
-from koreapas.synthesis.wording import Wording
+from koreapas.generation.questions.parts import generate_parts
+from koreapas.generation.questions.wording import Wording
 
 COUNT = 300
 

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import DATA, measure
+from support import DATA, measure, pretraining_blueprint
 
 
 def generate(path, count):
@@ -33,13 +33,12 @@ def load(corpus):
     from datamodules.base import RunContext
     from datamodules.corpus import CorpusDataModule
     from datamodules.loading import LoaderSettings
-    from koreapas.checkpoints.pretrained import read_vocabulary
-    from koreapas.encoding.layout import TableLayout
-    from koreapas.encoding.settings import EncodingSettings
 
-    layout = TableLayout(read_vocabulary("google-bert/bert-base-multilingual-cased"), EncodingSettings())
+    blueprint = pretraining_blueprint("google-bert/bert-base-multilingual-cased")
     started = time.perf_counter()
-    data = CorpusDataModule(RunContext(layout, LoaderSettings(256, 16384), 0, Path()), corpus, 0.05, 5000, 0.15, False)
+    data = CorpusDataModule(
+        RunContext(blueprint, LoaderSettings(256, 16384), 0, Path()), corpus, 0.05, 5000, 0.15, False
+    )
     tables, indices = data.masked_tables(), data.order(0)[::50]
     for index in indices:
         tables(int(index), 0)

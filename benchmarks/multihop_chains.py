@@ -6,11 +6,11 @@ from collections import Counter
 from support import DATA
 
 from koreapas.datasets.two_wiki import read_two_wiki
-from koreapas.multihop.knowledge import Knowledge
-from koreapas.multihop.language import Language
-from koreapas.multihop.plans import hops_of
-from koreapas.multihop.questions import Builder, Rejected
-from koreapas.multihop.sources import add_records
+from koreapas.generation.multihop.knowledge import Knowledge
+from koreapas.generation.multihop.questions import Builder, Rejected
+from koreapas.generation.multihop.sources import add_records
+from koreapas.systems.multihop.language import Language
+from koreapas.systems.multihop.plans import hops_of
 
 records = read_two_wiki(DATA / "multihop/2wiki_dev_350.json")
 add_records(knowledge := Knowledge(Language.load("en")), records)

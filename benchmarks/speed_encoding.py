@@ -30,14 +30,14 @@ def rounds_of(rows):
 
 
 def ours(folder, rows, options):
-    from koreapas.checkpoints.pretrained import read_vocabulary
     from koreapas.encoding.indexed_table import IndexedTable
-    from koreapas.encoding.layout import TableLayout
-    from koreapas.encoding.lexicon import read_lexicon
-    from koreapas.encoding.settings import EncodingSettings
+    from koreapas.language.lexicon import read_lexicon
+    from koreapas.nn.pretrained import read_vocabulary
+    from koreapas.systems.registry import configure
 
     lexicon = read_lexicon() if "surface_features" in options else {}
-    layout, rounds = TableLayout(read_vocabulary(folder), EncodingSettings(lexicon=lexicon, **options)), rounds_of(rows)
+    system, _, settings = configure({"kind": "surface"} if lexicon else {}, options | {"lexicon": lexicon})
+    layout, rounds = system.layout(read_vocabulary(folder), settings), rounds_of(rows)
     return lambda number: len([layout.encode(one.question, IndexedTable(one.table)) for one in rounds[number]])
 
 

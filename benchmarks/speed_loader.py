@@ -6,19 +6,17 @@ import time
 from pathlib import Path
 
 from peer import save_checkpoint
+from support import pretraining_blueprint
 
 from datamodules.base import RunContext
 from datamodules.corpus import CorpusDataModule
 from datamodules.loading import LoaderSettings, Request, Shares
-from koreapas.checkpoints.pretrained import read_vocabulary
-from koreapas.encoding.layout import TableLayout
-from koreapas.encoding.settings import EncodingSettings
 
 with tempfile.TemporaryDirectory() as folder:
     save_checkpoint(folder)
-    layout = TableLayout(read_vocabulary(folder), EncodingSettings(max_text_tokens=256))
+    blueprint = pretraining_blueprint(folder, max_text_tokens=256)
     data = CorpusDataModule(
-        RunContext(layout, LoaderSettings(32, 16384), 0, Path(folder)), sys.argv[1], 0.05, 5000, 0.15, False
+        RunContext(blueprint, LoaderSettings(32, 16384), 0, Path(folder)), sys.argv[1], 0.05, 5000, 0.15, False
     )
 shares, order = Shares(data.masked_tables(), 16384), data.order(0)[:5000].tolist()
 started = time.process_time()  # of all its threads

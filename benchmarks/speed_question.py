@@ -37,17 +37,16 @@ def theirs(folder):
 
 def save_ours(folder):
     """The same encoder, with the head and the encoding of finetune_cpu, in torch and as int8."""
-    from koreapas.checkpoints.backbone import BackboneSettings, read_backbone, start_network
-    from koreapas.checkpoints.folder import Origin
-    from koreapas.checkpoints.onnx_export import write_onnx
-    from koreapas.checkpoints.weights import save_model
     from koreapas.encoding.batch import collate
     from koreapas.encoding.examples import encode_examples
-    from koreapas.encoding.settings import EncodingSettings
-    from koreapas.nn.config import HeadConfig
+    from koreapas.loading.backbone import BackboneSettings, read_backbone, start_network
+    from koreapas.loading.onnx_export import write_onnx
+    from koreapas.loading.weights import save_model
+    from koreapas.systems.blueprint import Origin
+    from koreapas.systems.registry import configure
 
-    name, encoding = str(folder / "tapas"), EncodingSettings(title=True, match_channels=True)
-    blueprint, network = start_network(read_backbone(name), BackboneSettings(name), encoding, HeadConfig(), Origin())
+    name, configured = str(folder / "tapas"), configure({}, {"title": True, "match_channels": True})
+    blueprint, network = start_network(read_backbone(name), BackboneSettings(name), configured, Origin())
     save_model(folder / "torch", blueprint, network.eval())
     sample = collate([encoded for _, encoded in encode_examples(blueprint.layout, real_examples()[:3])])
     write_onnx(folder / "int8", blueprint, network, sample, int8=True)

@@ -43,20 +43,17 @@ def ours(folder, pretrains, options):
     import torch
     from lightning.fabric.utilities.throughput import get_available_flops
 
-    from koreapas.checkpoints.backbone import BackboneSettings, read_backbone, start_network
-    from koreapas.checkpoints.folder import Origin
     from koreapas.encoding.batch import collate, within_budget
     from koreapas.encoding.indexed_table import IndexedTable
     from koreapas.encoding.labels import find_label
     from koreapas.encoding.masking import Masker
-    from koreapas.encoding.settings import EncodingSettings
-    from koreapas.nn.config import HeadConfig
+    from koreapas.loading.backbone import BackboneSettings, read_backbone, start_network
+    from koreapas.systems.blueprint import Origin
+    from koreapas.systems.registry import configure
     from lightning_modules.throughput import training_flops
 
-    head = HeadConfig("mlm" if pretrains else "granularity")
-    blueprint, network = start_network(
-        read_backbone(folder), BackboneSettings(folder), EncodingSettings(), head, Origin()
-    )
+    configured = configure({"kind": "mlm" if pretrains else "granularity"}, {})
+    blueprint, network = start_network(read_backbone(folder), BackboneSettings(folder), configured, Origin())
     layout, rng = blueprint.layout, np.random.default_rng(0)
 
     def encode(example):

@@ -24,3 +24,12 @@ def same_number(text: str | None, number: float) -> bool:
         return abs(float((text or "").replace(",", "")) - number) < 0.00501
     except ValueError:
         return False
+
+
+def pretraining_blueprint(backbone, **encoding):
+    from koreapas.loading.backbone import BackboneSettings, read_backbone, start_network
+    from koreapas.systems.blueprint import Origin
+    from koreapas.systems.registry import configure
+
+    settings, configured = BackboneSettings(backbone, layers=0), configure({"kind": "mlm"}, encoding)
+    return start_network(read_backbone(backbone), settings, configured, Origin())[0]

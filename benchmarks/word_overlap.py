@@ -10,10 +10,10 @@ from support import DATA
 from koreapas.answers.answer import Choice
 from koreapas.datasets.korwikitq import DEV_FILE, read_korwikitq
 from koreapas.encoding.labels import find_label
-from koreapas.encoding.lexicon import read_lexicon, respell
 from koreapas.encoding.shortlist import snapshot, synthetic_row
 from koreapas.encoding.view import View
 from koreapas.evaluation.predictions import prediction_frame, summarise, write_predictions
+from koreapas.language.lexicon import read_lexicon, respell
 from koreapas.values.column import read_column
 
 examples, lexicon = read_korwikitq(DATA / "korwikitq" / DEV_FILE), read_lexicon()

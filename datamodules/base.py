@@ -1,7 +1,7 @@
 """What every data module is given, and must offer."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +10,22 @@ from lightning import LightningDataModule, Trainer
 from torch.utils.data import DataLoader
 
 from datamodules.loading import LoaderSettings, Share
-from koreapas.encoding.layout import TableLayout
-from koreapas.nn.config import HeadConfig
+from koreapas.systems.blueprint import Blueprint
+from koreapas.systems.system import Abilities
 
 
 @dataclass(frozen=True)
 class RunContext:
-    layout: TableLayout
+    blueprint: Blueprint
     loader: LoaderSettings
     seed: int
     scratch: Path  # shared by all ranks, and removed when the run finishes
-    head: HeadConfig = field(default_factory=HeadConfig)
+
+    @property
+    def abilities(self) -> Abilities:
+        """Of a model that answers questions."""
+        assert self.blueprint.system.answering
+        return self.blueprint.system.answering.abilities(self.blueprint)
 
 
 class RunDataModule(LightningDataModule):

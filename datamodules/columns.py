@@ -13,11 +13,11 @@ from datamodules.loading import TrainingSampler, evaluation_requests, share_load
 from koreapas.datasets import korwikitq
 from koreapas.datasets.columns import LabelledTable, Labels, frequent_headers, labelled_by_headers, read_columns
 from koreapas.datasets.example import distinct_tables
-from koreapas.encoding.columns import ColumnLayout
 from koreapas.encoding.encoded import Encoded, Extra
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import table_json
-from koreapas.nn.config import HeadConfig
+from koreapas.systems.doduo.layout import ColumnLayout
+from koreapas.systems.doduo.spec import LabelSettings
 from koreapas.tables.table import Table
 
 TASKS = ("types", "relations")
@@ -58,7 +58,7 @@ def _read(root: str, data_format: str, tasks: str) -> list[list[LabelledTable]]:
 class EncodedColumns:
     tables: list[LabelledTable]
     layout: ColumnLayout
-    head: HeadConfig
+    head: LabelSettings
     seed: int | None = None  # shuffles the rows, so that each epoch reads other cells
 
     def __call__(self, index: int, epoch: int) -> Encoded:
@@ -119,8 +119,7 @@ class ColumnsDataModule(RunDataModule):
         }
 
     def _fetch(self, split: str, seed: int | None = None) -> EncodedColumns:
-        assert isinstance(self.context.layout, ColumnLayout)
-        return EncodedColumns(self.splits[split], self.context.layout, self.context.head, seed)
+        return EncodedColumns(self.splits[split], self.context.blueprint.layout, self.context.blueprint.head, seed)
 
     def order(self, epoch: int) -> np.ndarray:
         """The tasks take turns, each for a whole pass over its tables."""

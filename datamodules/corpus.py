@@ -15,10 +15,14 @@ from datamodules.loading import TrainingSampler, evaluation_requests, share_load
 from koreapas.corpus.shards import Corpus, read_shard
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.layout import TableLayout
+from koreapas.encoding.layout import Layout
 from koreapas.encoding.masking import Masker
-from koreapas.encoding.rows import RowLayout
+from koreapas.encoding.settings import TableSettings
+from koreapas.encoding.table_layout import TableLayout
 from koreapas.errors import KoreapasError
+from koreapas.systems.koreapas.spec import WHOLE_CELL_MASKING
+from koreapas.systems.registry import own_settings
+from koreapas.systems.system import Pretraining
 from koreapas.tables.table import Table
 
 MIXED_SHARDS = 8  # whose tables are shuffled together, and so are in memory at once
@@ -29,21 +33,18 @@ COUNTED_TABLES = 2000
 class MaskedTables:
     shards: list[Path]
     starts: np.ndarray  # (shards + 1,) the index of each shard's first table
-    layout: TableLayout
+    layout: Layout
+    pretraining: Pretraining
     masker: Masker
     seed: int
     _open: dict[int, pl.DataFrame] = field(default_factory=dict)
 
     def __call__(self, index: int, epoch: int) -> Encoded:
-        """Of a table with several windows, each epoch draws one."""
         row = self._row(index)
         rng = np.random.default_rng([self.seed, epoch, index])
         text = f"{row['caption']} {row['description']}"
         indexed = IndexedTable(Table(row["header"], row["rows"]))
-        if isinstance(self.layout, RowLayout):
-            return self.layout.encode_masked(text, indexed, self.masker, rng)
-        encoded = self.layout.encode(text, indexed)
-        return self.masker.mask(encoded.keep_windows([int(rng.integers(len(encoded.lengths)))]), text, rng)
+        return self.pretraining.mask(self.layout, text, indexed, self.masker, rng)
 
     def _row(self, index: int) -> dict[str, Any]:
         number = int(np.searchsorted(self.starts, index, side="right")) - 1
@@ -65,9 +66,11 @@ class CorpusDataModule(RunDataModule):
         self, context: RunContext, root: str, validation: float, max_validation: int, mask_share: float, bert_mix: bool
     ) -> None:
         super().__init__(context)
-        if context.layout.settings.match_channels:
+        if context.blueprint.layout.settings.match_channels:
             raise KoreapasError("match channels would give masked tokens away; set encoding.match_channels=false")
-        self.masker = Masker(context.layout.vocabulary, mask_share, bert_mix)
+        assert context.blueprint.system.pretraining
+        self.pretraining = context.blueprint.system.pretraining
+        self.masker = Masker(context.blueprint.layout.vocabulary, mask_share, bert_mix)
         self.corpus = corpus = Corpus.open(Path(root).expanduser())
         if missing := corpus.missing_shards:
             raise KoreapasError(f"{missing[0]} has not been built; run koreapas corpus build again to finish it")
@@ -78,7 +81,7 @@ class CorpusDataModule(RunDataModule):
         # Whole pages are held out, since the tables of one page are much alike.
         self.held_out = lot <= np.sort(lot)[max(1, min(round(validation * len(lot)), max_validation, len(lot))) - 1]
         self.trained_on = ~self.held_out
-        if isinstance(context.layout, RowLayout):  # it learns to name columns
+        if self.pretraining.needs_headers:
             has_header = np.concatenate([_has_header(path) for path in self.shards])
             self.held_out, self.trained_on = self.held_out & has_header, self.trained_on & has_header
         if not (self.trained_on.any() and self.held_out.any()):
@@ -98,16 +101,16 @@ class CorpusDataModule(RunDataModule):
         return order[self.trained_on[order]]
 
     def masked_tables(self) -> MaskedTables:
-        return MaskedTables(self.shards, self.starts, self.context.layout, self.masker, self.context.seed)
+        layout = self.context.blueprint.layout
+        return MaskedTables(self.shards, self.starts, layout, self.pretraining, self.masker, self.context.seed)
 
     def token_counts(self) -> np.ndarray:
         """How often each token occurs in a sample of the training tables."""
-        tables = replace(self.masked_tables(), masker=replace(self.masker, share=1.0))
-        tables.layout = TableLayout(
-            tables.layout.vocabulary, replace(tables.layout.settings, layout="table", snapshot_rows=0)
-        )
+        layout, mask_all = self.context.blueprint.layout, replace(self.masker, share=1.0)
+        plain = TableLayout(layout.vocabulary, own_settings(TableSettings, vars(layout.settings)))
+        tables = MaskedTables(self.shards, self.starts, plain, WHOLE_CELL_MASKING, mask_all, self.context.seed)
         tokens = [tables(int(index), 0).masked_ids for index in self.order(0)[:COUNTED_TABLES]]
-        return np.bincount(np.concatenate(tokens), minlength=len(self.context.layout.vocabulary))
+        return np.bincount(np.concatenate(tokens), minlength=len(self.context.blueprint.layout.vocabulary))
 
     def train_dataloader(self) -> DataLoader:
         loader = self.context.loader

@@ -6,12 +6,12 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from koreapas.datasets.example import Example
-from koreapas.synthesis.embedded import embedded_tables
-from koreapas.synthesis.follow_ups import generate_computed
-from koreapas.synthesis.questions import generate_questions
-from koreapas.synthesis.unanswerable import withhold
-from koreapas.synthesis.variations import vary, with_groups_and_total
-from koreapas.synthesis.wording import Wording
+from koreapas.generation.questions.computed_examples import generate_computed
+from koreapas.generation.questions.embedded import embedded_tables
+from koreapas.generation.questions.lookups import generate_questions
+from koreapas.generation.questions.unanswerable import withhold
+from koreapas.generation.questions.variations import vary, with_groups_and_total
+from koreapas.generation.questions.wording import Wording
 from koreapas.tables.table import Table
 
 QUESTIONS_PER_VARIATION = 4

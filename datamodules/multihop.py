@@ -13,14 +13,21 @@ from datamodules.base import RunContext, RunDataModule
 from datamodules.loading import TrainingSampler, evaluation_requests, index_loader, share_loader
 from koreapas.datasets.two_wiki import Record, read_two_wiki
 from koreapas.encoding.encoded import Encoded, Extra
-from koreapas.encoding.passages import PassageLayout
 from koreapas.errors import KoreapasError
-from koreapas.inference.multihop import passage_of, single_hop_sentences
-from koreapas.multihop.knowledge import without_qualifier
-from koreapas.multihop.language import COMPARISONS, LIFESPAN, Language
-from koreapas.multihop.plans import PLACEHOLDERS, Plan, find_subjects, hops_of, masked, plan_of
-from koreapas.nn.config import HeadConfig
-from koreapas.synthesis.wording import fill_template
+from koreapas.particles import fill_template
+from koreapas.systems.multihop.language import COMPARISONS, LIFESPAN, Language
+from koreapas.systems.multihop.layout import PassageLayout
+from koreapas.systems.multihop.plans import (
+    PLACEHOLDERS,
+    Plan,
+    find_subjects,
+    hops_of,
+    masked,
+    plan_of,
+    without_qualifier,
+)
+from koreapas.systems.multihop.reader import passage_of, single_hop_sentences
+from koreapas.systems.multihop.spec import PlanSettings
 
 SAMPLE_FILE, SAMPLE_TRAIN = "2wiki_dev_350.json", 250
 
@@ -39,7 +46,7 @@ class Lesson:
 class EncodedLessons:
     lessons: list[Lesson]
     layout: PassageLayout
-    head: HeadConfig
+    head: PlanSettings
 
     def __call__(self, index: int, epoch: int) -> Encoded:
         lesson, head = self.lessons[index], self.head
@@ -100,14 +107,14 @@ class MultihopDataModule(RunDataModule):
             raise KoreapasError(f"{root} needs {SAMPLE_FILE}, or records in train*.json and dev.json")
         train, count = self.rng.sample(train, len(train)), min(len(train) - 1, max(1, round(validation * len(train))))
         self.splits = {"train": train[count:], "validation": train[:count], "test": test}
-        take_apart = self._whole if context.head.single_hop else self._hops
+        take_apart = self._whole if context.blueprint.head.single_hop else self._hops
         self.lessons = [lesson for record in self.splits["train"] for lesson in take_apart(record)]
-        self.lessons += [] if context.head.single_hop else [self._generated_plan() for _ in range(generated)]
+        self.lessons += [] if context.blueprint.head.single_hop else [self._generated_plan() for _ in range(generated)]
         if not self.lessons:
             raise KoreapasError(f"no training record of {root} has evidence that stands in its paragraphs")
 
     def _hops(self, record: Record) -> Iterator[Lesson]:
-        paragraphs, relations = dict(record.context), self.context.head.relations
+        paragraphs, relations = dict(record.context), self.context.blueprint.head.relations
         plan = plan_of(record, self.language)
         if plan and plan.first in relations and plan.second in relations:
             yield Lesson(masked(record.question, find_subjects(record.question, [*paragraphs])), plan)
@@ -158,13 +165,14 @@ class MultihopDataModule(RunDataModule):
 
     def train_dataloader(self) -> DataLoader:
         context = self.context
-        assert isinstance(context.layout, PassageLayout)
 
         def order(epoch: int) -> np.ndarray:
             return np.random.default_rng([context.seed, epoch]).permutation(len(self.lessons))
 
         sampler = TrainingSampler(order, len(self.lessons), context.loader.batch_size, self.trainer)
-        return share_loader(EncodedLessons(self.lessons, context.layout, context.head), sampler, context.loader)
+        return share_loader(
+            EncodedLessons(self.lessons, context.blueprint.layout, context.blueprint.head), sampler, context.loader
+        )
 
     def evaluation_loader(self, split: str) -> DataLoader:
         requests = evaluation_requests(range(len(self.splits[split])), self.context.loader.batch_size, self.trainer)

@@ -11,10 +11,10 @@ from koreapas.datasets.example import bare_wording
 from koreapas.datasets.own_questions import QUESTIONS_FILE, read_own_questions
 from koreapas.errors import KoreapasError
 from koreapas.files import read_text
+from koreapas.generation.questions.wording import Wording
 from koreapas.storage.migrations import RUN_VERSION_KEY
 from koreapas.storage.outputs import is_ours
-from koreapas.synthesis.wording import Wording
-from koreapas.tables.reading import read_files, table_files
+from koreapas.tables.readers.reading import read_files, table_files
 
 MIN_QUESTIONS_TO_TEST = 50  # with fewer, all of the user's questions are trained on
 TEST_SHARE = 0.2
@@ -42,7 +42,7 @@ class OwnFilesDataModule(QuestionsDataModule):
         labels = folder / QUESTIONS_FILE
         tables = read_files([file for file in self.files(folder, options) if file != labels])
         wording = Wording.load(context.seed + 1, Path(templates).expanduser() if templates else None)
-        generation = wording, unanswerable, context.layout.settings.programs, options.get("generated", 0)
+        generation = wording, unanswerable, context.abilities.computes, options.get("generated", 0)
         embedded, held_out = split_embedded_tables()
         (validation, _), (_, test) = held_out_examples(held_out, *generation), held_out_examples(tables, *generation)
         if not test:

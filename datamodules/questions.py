@@ -18,11 +18,11 @@ from koreapas.datasets.example import Example, bare_wording, distinct_tables, th
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.examples import by_table, encode_examples
 from koreapas.encoding.labels import find_label
-from koreapas.encoding.targets import with_cell, with_programs, with_selection, with_span
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import count_cases, table_json
-from koreapas.synthesis.parts import part_examples
-from koreapas.synthesis.wording import Wording
+from koreapas.generation.questions.parts import part_examples
+from koreapas.generation.questions.wording import Wording
+from koreapas.systems.answering.targets import with_span
 from koreapas.tables.fingerprints import fingerprint
 from koreapas.tables.table import Table
 
@@ -102,24 +102,23 @@ class QuestionsDataModule(RunDataModule):
     ) -> None:
         """The options are those of conf/data/questions.yaml."""
         super().__init__(context)
-        scores_all_cells = context.layout.settings.surface_features
-        self.computes = context.layout.settings.programs or context.head.kind == "tapas_qa"
-        self.has_spans = context.head.spans or (context.head.kind == "span" and any(one.part for one in splits.train))
-        reads_all = scores_all_cells or self.computes or self.has_spans or context.layout.settings.layout == "rows"
-        self.extra_windows = None if reads_all else extra_windows
+        abilities, has_parts = context.abilities, any(one.part for one in splits.train)
+        self.computes = abilities.computes
+        self.has_spans = abilities.picks_parts or (abilities.learns_labelled_parts and has_parts)
+        self.extra_windows = None if abilities.needs_every_window or self.has_spans else extra_windows
         # Executing a program needs more than stored arrays, and a conversation needs the model's own last answer.
         self.answers_live = self.computes or any(example.conversation for example in splits.test)
         wording = Wording.load(context.seed, Path(templates).expanduser() if templates else None)
         train = splits.train if labels is None else wording.rng.sample(splits.train, min(labels, len(splits.train)))
-        if not scores_all_cells:  # no other head can say that there is no answer
+        if not abilities.declines:
             train, unanswerable = [example for example in train if not example.missing], 0.0
         made = withheld_examples(train * repeats, unanswerable, wording)
         made += generated_examples(splits.tables, generated, wording, unanswerable, "generated")
         made += generated_examples(
             splits.tables, computed * self.computes, wording, unanswerable, "computed", computed=True
         )
-        made += part_examples(splits.tables, generated_parts * context.head.spans, wording, "part")
-        generates = generated or computed * self.computes or generated_parts * context.head.spans
+        made += part_examples(splits.tables, generated_parts * abilities.picks_parts, wording, "part")
+        generates = generated or computed * self.computes or generated_parts * abilities.picks_parts
         self._trained_tables = distinct_tables(train) + (splits.tables if generates else [])
         train = train * repeats + [example for example in made if bare_wording(example) not in splits.reserved]
         self.splits = {"train": train, "validation": splits.validation, "test": splits.test}
@@ -150,23 +149,24 @@ class QuestionsDataModule(RunDataModule):
             return
         for split in ["train"] if self.answers_live else self.splits:
             examples = self.splits[split]
-            encodings = self._with_targets() if split == "train" else encode_examples(self.context.layout, examples)
+            encodings = (
+                self._with_targets() if split == "train" else encode_examples(self.context.blueprint.layout, examples)
+            )
             progress = tqdm(encodings, f"Encoding {split}", len(examples), delay=1)
             write_store(self.context.scratch / split, len(examples), ((at, one) for at, one in progress if one))
         self._encoded = True
 
     def _with_targets(self) -> Iterator[tuple[int, Encoded | None]]:
-        layout, head = self.context.layout, self.context.head
+        blueprint = self.context.blueprint
+        assert blueprint.system.answering
         for indexed, indices in by_table(self.splits["train"]):
             for index in indices:
                 example, cell = self.splits["train"][index], self.labels["train"][index].cell
-                is_program = head.kind == "program" or bool(layout.settings.programs and example.operation)
-                encoded = layout.encode(example.question, indexed, None if is_program else cell, example.previous)
-                if head.kind == "tapas_qa":
-                    target = with_selection(encoded, example, cell, layout)
-                else:
-                    target = (with_programs if is_program else with_cell)(encoded, example, cell)
-                yield index, with_span(target, example, layout) if target and self.has_spans else target
+                target = blueprint.system.answering.targets(blueprint, indexed, example, cell)
+                yield (
+                    index,
+                    with_span(target, example, blueprint.layout.vocabulary) if target and self.has_spans else target,
+                )
 
     def train_dataloader(self) -> DataLoader:
         seed, loader, store = self.context.seed, self.context.loader, Store(self.context.scratch / "train")

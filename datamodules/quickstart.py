@@ -8,7 +8,7 @@ from datamodules.base import RunContext
 from datamodules.generated import held_out_examples, split_embedded_tables
 from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.errors import KoreapasError
-from koreapas.synthesis.wording import Wording
+from koreapas.generation.questions.wording import Wording
 
 
 class QuickstartDataModule(QuestionsDataModule):
@@ -21,6 +21,6 @@ class QuickstartDataModule(QuestionsDataModule):
             raise KoreapasError("the quickstart trains on embedded tables; for your own files use +exp=adapt")
         (training, held_out), wording = split_embedded_tables(), Wording.load(context.seed + 1)
         validation, test = held_out_examples(
-            held_out, wording, unanswerable, context.layout.settings.programs, options.get("generated", 0)
+            held_out, wording, unanswerable, context.abilities.computes, options.get("generated", 0)
         )
         super().__init__(context, Splits([], validation, test, training), unanswerable=unanswerable, **options)

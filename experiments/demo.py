@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from koreapas.cli.terminal import show_answer
-from koreapas.inference.loading import load
-from koreapas.synthesis.embedded import embedded_tables
+from koreapas.generation.questions.embedded import embedded_tables
+from koreapas.loading.load import load
 
 # On the first embedded table, which is held out of training.
 QUESTIONS = ["용산구의 세대 수는?", "면적이 가장 넓은 구는 어디야?", "해운대구의 인구는 몇 명이야?"]

@@ -8,8 +8,8 @@ from omegaconf import DictConfig
 
 from datamodules.base import RunDataModule
 from experiments.run_folder import Digests
-from koreapas.checkpoints.folder import is_model_folder
 from koreapas.storage.digests import content_digest
+from koreapas.storage.model_folder import is_model_folder
 from koreapas.storage.outputs import existing
 
 

@@ -7,11 +7,11 @@ from filelock import BaseFileLock, FileLock
 from omegaconf import DictConfig, OmegaConf
 
 from experiments.configuration import flatten
-from koreapas.checkpoints.folder import is_model_folder
 from koreapas.evaluation.predictions import is_predictions
 from koreapas.evaluation.runs import is_metrics
 from koreapas.files import write_text
 from koreapas.storage.migrations import RUN_VERSION, RUN_VERSION_KEY, Settings, migrate_run
+from koreapas.storage.model_folder import is_model_folder
 from koreapas.storage.outputs import is_ours
 
 # These may change between a run and its resumption, since they change no batch.

@@ -4,7 +4,7 @@ import copy
 from contextlib import nullcontext
 from typing import Any
 
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from experiments.run_folder import RESUME_MAY_CHANGE, RunFolder
 from experiments.tracking import is_main_process, log_results
@@ -12,7 +12,7 @@ from koreapas.answers.scoring import parse_granularities
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import read_predictions, summarise, under_scores
 from koreapas.files import read_json, write_json
-from koreapas.nn.config import HeadConfig
+from koreapas.systems.registry import configure
 
 
 class SweepPoint:
@@ -22,7 +22,10 @@ class SweepPoint:
         # The best epoch is chosen by the scores that were trained, whichever point comes first.
         self.training = copy.deepcopy(config)
         self.training.head.scores = None
-        head = HeadConfig(config.head.kind, config.head.losses)
+        sections: Any = OmegaConf.to_container(self.training)
+        system, head, _ = configure(sections["head"], sections["encoding"])
+        if not system.answering:
+            raise KoreapasError(f"a sweep compares answers to questions, which the {system.kind} head does not give")
         self.scores = "+".join(parse_granularities(config.head.scores or head.scores))
         self.applies = self.scores in head.score_sets
         self.folder = RunFolder.of(config)

@@ -24,16 +24,16 @@ from experiments.placement import Placement, claim, place
 from experiments.run_folder import Digests, RunFolder
 from experiments.trainer import build_trainer
 from koreapas.atomic import remove
-from koreapas.checkpoints.backbone import Backbone, BackboneSettings, read_backbone, start_network
-from koreapas.checkpoints.folder import Blueprint, Origin
-from koreapas.checkpoints.weights import read_model, save_model
-from koreapas.encoding.lexicon import read_lexicon
-from koreapas.encoding.settings import EncodingSettings
 from koreapas.errors import KoreapasError, first_line
 from koreapas.evaluation.predictions import write_predictions
 from koreapas.files import write_json
-from koreapas.nn.config import HeadConfig
+from koreapas.language.lexicon import read_lexicon
+from koreapas.loading.backbone import Backbone, BackboneSettings, read_backbone, start_network
+from koreapas.loading.weights import read_model, save_model
 from koreapas.storage.migrations import METRICS_VERSION, METRICS_VERSION_KEY
+from koreapas.systems.blueprint import Blueprint, Origin
+from koreapas.systems.registry import configure
+from koreapas.systems.system import System
 from lightning_modules.base import NetworkModule, OptimizerSettings
 from lightning_modules.columns import ColumnsModule
 from lightning_modules.finetuning import DenotationsModule, FinetuningModule
@@ -133,12 +133,21 @@ def _quieten() -> None:
         warnings.filterwarnings("ignore", message)
 
 
-def _section(kind: type[Settings], config: DictConfig, name: str, **changes: Any) -> Settings:
-    values: Any = OmegaConf.to_container(config[name])
+def _values(config: DictConfig, name: str) -> Any:
+    return OmegaConf.to_container(config[name])
+
+
+@contextmanager
+def _named_mistakes(section: str) -> Iterator[None]:
     try:
-        return kind(**values | changes)
+        yield
     except TypeError as error:
-        raise KoreapasError(f"a setting under {name} has the wrong name or type: {first_line(error)}") from error
+        raise KoreapasError(f"a setting under {section} has the wrong name or type: {first_line(error)}") from error
+
+
+def _section(kind: type[Settings], config: DictConfig, name: str) -> Settings:
+    with _named_mistakes(name):
+        return kind(**_values(config, name))
 
 
 def _build_module(config: DictConfig) -> NetworkModule:
@@ -146,24 +155,23 @@ def _build_module(config: DictConfig) -> NetworkModule:
     source = config.encoding.lexicon
     lexicon = read_lexicon(None if source is True else Path(source).expanduser()) if source else {}
     data, options = data_class(config), data_options(config)
-    encoding = _section(
-        EncodingSettings, config, "encoding", **{"lexicon": lexicon} | data.encoding_settings(**options)
-    )
-    head = _section(HeadConfig, config, "head", **data.head_settings(**options))
+    encoding = _values(config, "encoding") | {"lexicon": lexicon} | data.encoding_settings(**options)
+    with _named_mistakes("head or encoding"):
+        configured = configure(_values(config, "head") | data.head_settings(**options), encoding)
     optimizer = _section(OptimizerSettings, config, "optimizer")
     module = MODULES[data.task]
-    if head.kind not in module.heads:
-        raise KoreapasError(f"head.kind={head.kind} cannot learn from the data set {config.data.name}")
+    if not module.trains(configured.system):
+        raise KoreapasError(f"head.kind={configured.system.kind} cannot learn from the data set {config.data.name}")
     if settings.name.startswith("outputs/") and not Path(settings.name).exists():
         raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
     backbone = read_backbone(settings.name, settings.vocabulary)
     backbone = backbone.trimmed() if settings.trim_vocabulary else backbone
-    blueprint, network = start_network(backbone, settings, encoding, head, _origin(config, backbone))
+    blueprint, network = start_network(backbone, settings, configured, _origin(config, backbone, configured.system))
     return module(blueprint, network, optimizer, config.seed)
 
 
-def _origin(config: DictConfig, backbone: Backbone) -> Origin:
-    before, pretrains = backbone.origin, config.head.kind in PretrainingModule.heads
+def _origin(config: DictConfig, backbone: Backbone, system: System) -> Origin:
+    before, pretrains = backbone.origin, system.pretraining is not None
     if pretrains:
         start = (config.name, config.backbone.name, config.backbone.vocabulary)
         paper_start = start == ("pretrain", PAPER_BACKBONE, PAPER_VOCABULARY)
@@ -174,13 +182,7 @@ def _origin(config: DictConfig, backbone: Backbone) -> Origin:
 
 
 def _build_data(config: DictConfig, module: NetworkModule, folder: RunFolder) -> RunDataModule:
-    context = RunContext(
-        module.blueprint.layout,
-        _section(LoaderSettings, config, "loader"),
-        config.seed,
-        folder.scratch,
-        module.blueprint.head,
-    )
+    context = RunContext(module.blueprint, _section(LoaderSettings, config, "loader"), config.seed, folder.scratch)
     return data_class(config)(context, **data_options(config))
 
 
@@ -195,6 +197,6 @@ def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:
 
 
 def _method(config: DictConfig, blueprint: Blueprint) -> dict[str, Any]:
-    head, knows_its_tables = blueprint.head, blueprint.seen.complete
-    loss = "+".join(head.losses) if head.kind == "granularity" else head.kind
-    return {"loss": loss, "scores": head.score_set, "knows_its_tables": knows_its_tables, "settings": flatten(config)}
+    head, kind = blueprint.head, blueprint.system.kind
+    method = {"loss": head.loss_name(kind), "scores": head.score_set} if blueprint.system.answering else {"loss": kind}
+    return method | {"knows_its_tables": blueprint.seen.complete, "settings": flatten(config)}

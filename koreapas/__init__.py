@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from koreapas.answers.answer import Answer, Cell
     from koreapas.errors import KoreapasError
-    from koreapas.inference.loading import load
-    from koreapas.inference.model import Conversation, Model
-    from koreapas.tables.reading import read_tables
+    from koreapas.loading.load import load
+    from koreapas.loading.model import Conversation, Model
+    from koreapas.tables.readers.reading import read_tables
     from koreapas.tables.table import Table
     from koreapas.values.column import rank_column
 
@@ -18,13 +18,13 @@ __all__ = ["Answer", "Cell", "Conversation", "KoreapasError", "Model", "Table", 
 _HOMES = {
     "Answer": "answers.answer",
     "Cell": "answers.answer",
-    "Conversation": "inference.model",
+    "Conversation": "loading.model",
     "KoreapasError": "errors",
-    "Model": "inference.model",
+    "Model": "loading.model",
     "Table": "tables.table",
-    "load": "inference.loading",
+    "load": "loading.load",
     "rank_column": "values.column",
-    "read_tables": "tables.reading",
+    "read_tables": "tables.readers.reading",
 }
 
 

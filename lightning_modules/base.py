@@ -14,10 +14,11 @@ from torch import distributed
 from torch.optim import AdamW, Optimizer
 
 from datamodules.loading import Share
-from koreapas.checkpoints.folder import Blueprint
-from koreapas.checkpoints.weights import checkpoint_entry
 from koreapas.errors import KoreapasError
+from koreapas.loading.weights import checkpoint_entry
 from koreapas.nn.network import Network
+from koreapas.systems.blueprint import Blueprint
+from koreapas.systems.system import System
 
 Result = TypeVar("Result")
 
@@ -51,7 +52,6 @@ class OptimizerSettings:
 class NetworkModule(LightningModule):
     """Optimises by hand, since one step takes as many forward passes as its share of the batch needs."""
 
-    heads: tuple[str, ...]  # the kinds that it can train
     monitor: str  # the validation figure that picks the best checkpoint
     monitor_mode: str
 
@@ -63,6 +63,10 @@ class NetworkModule(LightningModule):
         self.settings = optimizer
         self.seed = seed
         self.metrics: dict[str, dict[str, Any]] = {}  # the latest for each split
+
+    @staticmethod
+    def trains(system: System) -> bool:
+        raise NotImplementedError
 
     def configure_optimizers(self) -> Optimizer:
         groups: dict[tuple[float, float], list[torch.Tensor]] = {}

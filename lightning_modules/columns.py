@@ -3,13 +3,17 @@
 from datamodules.loading import Share
 from koreapas.answers.annotation import Annotation
 from koreapas.evaluation.columns import column_frame, summarise_columns
-from koreapas.inference.vectors import annotation_of
+from koreapas.systems.doduo.spec import annotation_of
+from koreapas.systems.system import System
 from lightning_modules.predicting import PredictingModule
 
 
 class ColumnsModule(PredictingModule[Annotation]):
-    heads = ("columns",)
     monitor = "validation/f1"
+
+    @staticmethod
+    def trains(system: System) -> bool:
+        return system.annotate is not None
 
     def predict_share(self, share: Share, split: str) -> dict[int, Annotation]:
         tables = [self.data.splits[split][index] for index in share.indices]

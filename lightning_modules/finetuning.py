@@ -7,23 +7,30 @@ import polars as pl
 
 from datamodules.loading import Share
 from koreapas.answers.answer import Choice
-from koreapas.checkpoints.folder import Blueprint
-from koreapas.checkpoints.weights import checkpoint_blueprint
+from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.evaluation.calibration import choose_threshold, fit_calibration
 from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
 from koreapas.evaluation.predictions import prediction_frame, summarise, with_seen
-from koreapas.inference.decoding import Decoded
-from koreapas.inference.model import Model
-from koreapas.nn.config import ANSWER_HEADS, RETIRED_HEADS, HeadConfig
+from koreapas.loading.model import Model
+from koreapas.loading.weights import checkpoint_blueprint
+from koreapas.systems.answering.decoding import Decoded
+from koreapas.systems.answering.settings import AnswerSettings
+from koreapas.systems.blueprint import Blueprint
+from koreapas.systems.system import System
 from lightning_modules.predicting import PredictingModule
 
 Choices = dict[str, Choice]  # by the set of scores
 
 
 class FinetuningModule(PredictingModule[Choices]):
-    heads = tuple(kind for kind in ANSWER_HEADS if kind not in RETIRED_HEADS)
     monitor = "validation/em"
-    _calibrated_head: HeadConfig | None = None  # fitted at the latest validation, which itself needs raw confidences
+    _calibrated_head: AnswerSettings | None = (
+        None  # fitted at the latest validation, which itself needs raw confidences
+    )
+
+    @staticmethod
+    def trains(system: System) -> bool:
+        return system.answering is not None
 
     def calibrated(self) -> Blueprint:
         return replace(self.blueprint, head=self._calibrated_head or self.blueprint.head)
@@ -45,10 +52,10 @@ class FinetuningModule(PredictingModule[Choices]):
     def predict_share(self, share: Share, split: str) -> dict[int, Choices]:
         examples = [self.data.splits[split][index] for index in share.indices]
         if self.data.answers_live:
-            found = Model(self.blueprint, self.network.predict).choose(examples)
+            found = Model(self.blueprint, self.network.predict).answerer.choose(examples)
             return {share.indices[place]: choices for place, choices in found}
         return {
-            index: Decoded(self.blueprint, outputs, example.table).best_by_scores()
+            index: Decoded(self.blueprint, outputs, IndexedTable(example.table)).best_by_scores()
             for index, example, outputs in zip(share.indices, examples, self.outputs_of(share), strict=True)
         }
 

@@ -5,13 +5,17 @@ import polars as pl
 from datamodules.loading import Share
 from koreapas.datasets.two_wiki import Prediction
 from koreapas.evaluation.multihop import record_scores, summarise_multihop
-from koreapas.inference.model import Model
+from koreapas.loading.model import Model
+from koreapas.systems.system import System
 from lightning_modules.predicting import PredictingModule
 
 
 class MultihopModule(PredictingModule[Prediction]):
-    heads = ("multihop",)
     monitor = "validation/mean_f1"
+
+    @staticmethod
+    def trains(system: System) -> bool:
+        return system.read is not None
 
     def predict_share(self, share: Share, split: str) -> dict[int, Prediction]:
         model, records = Model(self.blueprint, self.network.predict), self.data.splits[split]

@@ -5,14 +5,18 @@ import torch
 
 from datamodules.loading import Share
 from koreapas.nn.mlm_head import MaskedTokenHead
+from koreapas.systems.system import System
 from lightning_modules.base import NetworkModule
 
 
 class PretrainingModule(NetworkModule):
-    heads = ("mlm", "tabert")
     monitor, monitor_mode = "validation/loss", "min"
     _objectives: list[str]
     _totals: dict[int, np.ndarray]  # for each example: by objective, its loss, tokens restored and tokens masked
+
+    @staticmethod
+    def trains(system: System) -> bool:
+        return system.pretraining is not None
 
     @property
     def head(self) -> MaskedTokenHead:

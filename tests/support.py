@@ -59,15 +59,12 @@ def save_tiny_backbone(folder, family="bert", syllables=_SYLLABLES, **options):
 
 
 def start(folder, head=None, layers=None, vertical_layers=None, **encoding):
-    from koreapas.checkpoints.backbone import BackboneSettings, read_backbone, start_network
-    from koreapas.checkpoints.folder import Origin
-    from koreapas.encoding.settings import EncodingSettings
-    from koreapas.nn.config import HeadConfig
+    from koreapas.loading.backbone import BackboneSettings, read_backbone, start_network
+    from koreapas.systems.blueprint import Origin
+    from koreapas.systems.registry import configure
 
     settings = BackboneSettings(str(folder), layers=layers, vertical_layers=vertical_layers)
-    blueprint, network = start_network(
-        read_backbone(str(folder)), settings, EncodingSettings(**encoding), head or HeadConfig(), Origin()
-    )
+    blueprint, network = start_network(read_backbone(str(folder)), settings, configure(head or {}, encoding), Origin())
     return blueprint, network.eval()
 
 
@@ -265,9 +262,12 @@ def killed_at(step):
         yield
 
 
-def file_size_limit(size):
-    """For `preexec_fn`: writing more to one file fails as it does on a full disk."""
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+def full_disk(size, **environment):
+    """Options for `run`, under which writing more than that to one file fails."""
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        "env": os.environ | environment | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would cache a cut .pyc
+    }
 
 
 def wait_for(condition, process):
@@ -281,3 +281,10 @@ def assert_same_answer(one, other):
     """The last bits of a product depend on where in memory the weights lie."""
     assert (one.text, one.cells, one.reason) == (other.text, other.cells, other.reason)
     assert one.confidence == pytest.approx(other.confidence, abs=1e-5)
+
+
+def layout_of(vocabulary, head, **encoding):
+    from koreapas.systems.registry import configure
+
+    system, _, settings = configure({"kind": head}, encoding)
+    return system.layout(vocabulary, settings)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from koreapas.answers.places import NAMING_COLUMNS, unit_of
-from koreapas.tables.table import Table
+from koreapas.tables.stated_units import unit_of
+from koreapas.tables.table import NAMING_COLUMNS, Table
 from koreapas.values.column import read_number
+from koreapas.values.figures import is_broken_figure, is_phone_number, plain_number
 from koreapas.values.units import Unit, stated_unit, written_unit
 
 OPERATIONS = ("NONE", "SUM", "AVERAGE", "COUNT", "DIFFERENCE", "MAX", "MIN")  # the first four are TAPAS's
-EXACT_DECIMALS, ROUNDED_DECIMALS = 9, 4
 
 Cells = tuple[tuple[int, int], ...]
 
@@ -33,7 +33,8 @@ class _Operand(NamedTuple):
 
 
 def execute(operation: str, cells: Sequence[tuple[int, int]], table: Table) -> Result | None:
-    """Cells with no number are passed over. None if there is nothing to work on, or the units do not mix."""
+    """Cells with no number are passed over. None if there is nothing to work on, one is a broken figure or a phone
+    number, or the units do not mix."""
     if operation == "COUNT":
         return Result(operation, tuple(cells), (str(len(cells)),), str(len(cells)))
     if operation == "NONE":
@@ -42,6 +43,8 @@ def execute(operation: str, cells: Sequence[tuple[int, int]], table: Table) -> R
         shared = units.pop() if len(units) == 1 else None
         return Result(operation, tuple(cells), texts, ", ".join(dict.fromkeys(texts)), shared) if cells else None
 
+    if any(is_broken_figure(text) or is_phone_number(text) for text in (table.rows[r][c] for r, c in cells)):
+        return None
     operands = _operands(cells, table)
     used = Counter(operand.unit for operand in operands)
     dimensions = {unit.dimension for unit in used} - {None}
@@ -58,14 +61,6 @@ def execute(operation: str, cells: Sequence[tuple[int, int]], table: Table) -> R
     row, column = operands[0].cell
     item = table.rows[row][column] if operation in ("MAX", "MIN") else text
     return Result(operation, tuple(operand.cell for operand in operands), (item,), text, unit.name or None)
-
-
-def plain_number(number: Decimal) -> str:
-    """Exact if its decimals end; otherwise to four decimals, or four digits of a small number."""
-    text = f"{number:.{EXACT_DECIMALS + 3}f}".rstrip("0")
-    if len(text.partition(".")[2]) > EXACT_DECIMALS or (number and not Decimal(text)):
-        return f"{number:.{max(ROUNDED_DECIMALS, ROUNDED_DECIMALS - 1 - number.adjusted())}f}"
-    return text.removesuffix(".") if number else "0"
 
 
 def _decimal(number: float) -> Decimal:

@@ -30,8 +30,8 @@ def annotate(
 ) -> None:
     """Give each column a type and a relation to the subject column, from its cells alone."""
     from koreapas.cli.terminal import show_annotation
-    from koreapas.inference.loading import load
-    from koreapas.tables.reading import read_tables
+    from koreapas.loading.load import load
+    from koreapas.tables.readers.reading import read_tables
 
     tables = [one for one in read_tables(file, sheet=sheet, table=table, header_rows=header_rows) if one.rows]
     if not tables:

@@ -55,10 +55,11 @@ def ask(
     ] = False,
 ) -> None:
     """Answer questions from the tables of one or more files."""
-    from koreapas.cli.question_files import WRITERS, is_answers, read_questions, write_answers
+    from koreapas.cli.question_files import read_questions
     from koreapas.cli.terminal import show_answer
-    from koreapas.inference.loading import load
-    from koreapas.inference.model import check_question
+    from koreapas.exports.sheets import WRITERS, is_answers, write_answers
+    from koreapas.loading.load import load
+    from koreapas.loading.model import check_question
 
     questions = [*(questions or []), *(read_questions(question_file) if question_file else [])]
     is_typed = conversation and not questions
@@ -107,7 +108,7 @@ def _typed_questions() -> Iterator[str]:
 
 
 def _tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
-    from koreapas.tables.reading import read_folder, read_tables
+    from koreapas.tables.readers.reading import read_folder, read_tables
 
     tables = read_folder(path, leave_out=out, **options) if path.is_dir() else read_tables(path, **options)
     if not any(table.rows for table in tables):

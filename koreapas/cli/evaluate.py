@@ -63,15 +63,16 @@ def _cells(
 ) -> dict[str, Any]:
     from koreapas.datasets.admin import TEST_NAME, read_admin
     from koreapas.datasets.korwikitq import read_korwikitq
+    from koreapas.evaluation.predicting import predict
     from koreapas.evaluation.predictions import summarise, write_predictions
-    from koreapas.inference.loading import load
+    from koreapas.loading.load import load
 
     if data_format == Format.ADMIN:
         examples, left_out = read_admin(data, TEST_NAME if data.is_dir() else "", parts)
     else:
         examples, left_out = read_korwikitq(data), {}
     loaded = load(model, device=device)
-    predicted = loaded.predict(examples)
+    predicted = predict(loaded, examples)
     if out:
         write_predictions(predicted, out)
     return summarise(predicted, loaded.blueprint.head.decline_below) | {"left_out": left_out}
@@ -82,7 +83,7 @@ def _denotations(data: Path, data_format: Format, model: str, device: str | None
     from koreapas.datasets.wtq import read_wtq
     from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
     from koreapas.evaluation.predictions import write_predictions
-    from koreapas.inference.loading import load
+    from koreapas.loading.load import load
 
     examples = (read_wtq if data_format == Format.WTQ else read_sqa)(data)
     loaded = load(model, device=device)
@@ -99,7 +100,7 @@ def _columns(data: Path, data_format: Format, model: str, device: str | None, ou
     from koreapas.datasets.columns import read_columns
     from koreapas.evaluation.columns import column_frame, summarise_columns
     from koreapas.evaluation.predictions import write_predictions
-    from koreapas.inference.loading import load
+    from koreapas.loading.load import load
 
     tables = read_columns(data, data_format)
     loaded = load(model, device=device)
@@ -118,7 +119,7 @@ def _multihop(data: Path, model: str, device: str | None, out: Path | None, alia
 
     from koreapas.datasets.two_wiki import read_aliases, read_two_wiki, write_predictions
     from koreapas.evaluation.multihop import summarise_multihop
-    from koreapas.inference.loading import load
+    from koreapas.loading.load import load
 
     records, names = read_two_wiki(data), read_aliases(aliases) if aliases else {}
     loaded = load(model, device=device)

@@ -32,12 +32,12 @@ def export(
         )
     check_new_folder(out)
 
-    from koreapas.checkpoints.tapas import encoding_differences, write_tapas
-    from koreapas.checkpoints.vocabulary_trimming import trim_vocabulary
-    from koreapas.checkpoints.weights import restore_network, save_model
     from koreapas.datasets.korwikitq import read_korwikitq
-    from koreapas.inference.exporting import export_onnx
-    from koreapas.inference.loading import read_answering_model
+    from koreapas.loading.exporting import export_onnx
+    from koreapas.loading.load import read_answering_model
+    from koreapas.loading.weights import restore_network, save_model
+    from koreapas.nn.vocabulary_trimming import trim_vocabulary
+    from koreapas.systems.tapas.conversion import encoding_differences, write_tapas
 
     original = blueprint, weights = read_answering_model(model)
     if trim:

@@ -21,8 +21,8 @@ def mlm_accuracy(
     from koreapas.datasets.example import distinct_tables
     from koreapas.datasets.korwikitq import read_korwikitq
     from koreapas.encoding.masking import REGIONS
+    from koreapas.evaluation.masked_accuracy import masked_accuracy
     from koreapas.files import write_json
-    from koreapas.inference.masked_accuracy import masked_accuracy
 
     if out:
         check_output(out, _is_accuracies, [data, *models], overwrite)

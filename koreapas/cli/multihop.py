@@ -38,22 +38,22 @@ def generate(
     """Write train_medium, train_hard, dev and test in 2WikiMultiHopQA's format."""
     from koreapas.datasets.two_wiki import Record, read_two_wiki
     from koreapas.evaluation.multihop import answer_score
-    from koreapas.multihop import sources
-    from koreapas.multihop.generate import generate, write_data_set
-    from koreapas.multihop.infoboxes import read_infoboxes
-    from koreapas.multihop.knowledge import Knowledge
-    from koreapas.multihop.language import Language
-    from koreapas.multihop.splits import solved_by_overlap
+    from koreapas.generation.multihop import sources
+    from koreapas.generation.multihop.generate import generate, write_data_set
+    from koreapas.generation.multihop.infoboxes import read_infoboxes
+    from koreapas.generation.multihop.knowledge import Knowledge
+    from koreapas.generation.multihop.splits import solved_by_overlap
+    from koreapas.systems.multihop.language import Language
 
     if not (triples or wikidata or infoboxes or records):
         raise KoreapasError("there are no facts; give --triples, --wikidata, --infoboxes or --records")
     check_new_folder(out)
     knowledge, single_hop = Knowledge(Language.load(language, templates)), solved_by_overlap
     if filter_model:
-        from koreapas.inference.loading import load
+        from koreapas.loading.load import load
 
         model = load(filter_model)
-        if not model.blueprint.head.single_hop:
+        if not (model.blueprint.system.read and model.blueprint.head.single_hop):
             raise KoreapasError(f"{filter_model} is no single-hop model; train one with +exp=multihop_single_hop")
 
         def single_hop(record: Record) -> bool:
@@ -105,8 +105,8 @@ def ask(
 ) -> None:
     """Answer from paragraphs, with the supporting sentences and the triples."""
     from koreapas.cli.terminal import show_lines
-    from koreapas.inference.loading import load
-    from koreapas.multihop.sources import read_context
+    from koreapas.generation.multihop.sources import read_context
+    from koreapas.loading.load import load
 
     context = read_context(file)
     loaded = load(model, device=device)

@@ -1,22 +1,14 @@
-"""A file of questions in, and a sheet of answers out."""
+"""A file of questions."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from koreapas.answers.answer import Answer
 from koreapas.errors import KoreapasError
 from koreapas.files import read_text
-from koreapas.tables.delimited import delimited_grid
-from koreapas.tables.spreadsheets import spreadsheet_grids
-from koreapas.tables.writing import write_csv, write_xlsx
+from koreapas.tables.readers.delimited import delimited_grid
+from koreapas.tables.readers.spreadsheets import spreadsheet_grids
 from koreapas.text import tidy
 
-WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
-
 _QUESTION_HEADERS = ("question", "questions", "질문")
-_COLUMNS = ["question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason"]
-_COLUMNS += ["operation", "formula"]
 
 
 def read_questions(path: Path) -> list[str]:
@@ -38,32 +30,3 @@ def read_questions(path: Path) -> list[str]:
     if any(len([*filter(None, row)]) > 1 for row in rows):
         raise KoreapasError(f"{path} has several columns; head the one with the questions 'question' or '질문'")
     return [text for row in rows for text in row if text]
-
-
-def is_answers(path: Path) -> bool:
-    grids = list(spreadsheet_grids(path, None)) if path.suffix.lower() == ".xlsx" else [delimited_grid(path)]
-    return [grid.rows[0] for grid in grids] in ([_COLUMNS], [_COLUMNS[: _COLUMNS.index("operation")]])
-
-
-def write_answers(path: Path, answers: Sequence[Answer]) -> None:
-    rows: list[list[Any]] = [_COLUMNS]
-    for answer in answers:
-        place = answer.place
-        where = (
-            [place.file, place.sheet, place.title, place.address, place.row_name, place.column_name]
-            if place
-            else [""] * 6
-        )
-        rows.append(
-            [
-                answer.question,
-                answer.text or "",
-                answer.unit or "",
-                round(answer.confidence, 3),
-                *where,
-                answer.reason or "",
-                answer.operation,
-                answer.formula,
-            ]
-        )
-    WRITERS[path.suffix.lower()](path, rows)

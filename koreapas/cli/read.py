@@ -18,7 +18,7 @@ def read(
     as_json: JsonOption = False,
 ) -> None:
     """Show the tables of a file as a model will see them."""
-    from koreapas.tables.reading import read_tables
+    from koreapas.tables.readers.reading import read_tables
 
     tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows)
     if not tables:

@@ -19,7 +19,7 @@ def serve(
     """Open a web page on which to drop in a file and ask it questions."""
     if not importlib.util.find_spec("gradio"):
         raise KoreapasError('the web page needs Gradio; in the checkout, run: pip install ".[web]"')
-    from koreapas.inference.loading import load
+    from koreapas.loading.load import load
     from koreapas.web.server import run_server
 
     run_server(load(model, device=device), host, port, max_upload << 20)

@@ -31,12 +31,12 @@ def synthesize(
 
     from koreapas.datasets.example import distinct_tables
     from koreapas.datasets.korwikitq import is_generated, read_korwikitq, write_korwikitq
-    from koreapas.synthesis.follow_ups import generate_computed
-    from koreapas.synthesis.parts import generate_parts
-    from koreapas.synthesis.questions import generate_questions
-    from koreapas.synthesis.variations import excerpt
-    from koreapas.synthesis.wording import Wording
-    from koreapas.tables.reading import read_folder, read_tables
+    from koreapas.generation.questions.computed_examples import generate_computed
+    from koreapas.generation.questions.lookups import generate_questions
+    from koreapas.generation.questions.parts import generate_parts
+    from koreapas.generation.questions.variations import excerpt
+    from koreapas.generation.questions.wording import Wording
+    from koreapas.tables.readers.reading import read_folder, read_tables
 
     check_output(out, is_generated, [*files, templates], overwrite, replaces_ours=False)
     wording = Wording.load(seed, templates)

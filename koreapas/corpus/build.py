@@ -27,7 +27,7 @@ from koreapas.errors import KoreapasError
 from koreapas.files import existing_file, write_json
 from koreapas.storage.digests import content_digest
 from koreapas.storage.migrations import CORPUS_VERSION, CORPUS_VERSION_KEY
-from koreapas.tables.html import paragraphs, parse_html
+from koreapas.tables.readers.html import paragraphs, parse_html
 from koreapas.tables.table import Table
 
 ARTICLES_AT_ONCE = 64

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 import transformers
 
-from koreapas.checkpoints.pretrained import reading_checkpoint
 from koreapas.nn.precision import bf16_is_fast
+from koreapas.nn.pretrained import reading_checkpoint
 
 MAX_TOKENS = 256
 BATCH_SIZE = 32

@@ -12,8 +12,8 @@ from koreapas.corpus.pages import page_title
 from koreapas.datasets.archives import download_records
 from koreapas.errors import KoreapasError, first_line
 from koreapas.files import existing_file, read_text
-from koreapas.tables.html import html_grids, paragraphs, parse_html
-from koreapas.tables.structure import KEY_VALUE_HEADER, tables_of
+from koreapas.tables.readers.html import html_grids, paragraphs, parse_html
+from koreapas.tables.readers.structure import KEY_VALUE_HEADER, tables_of
 from koreapas.tables.table import Table, cell_text
 from koreapas.text import tidy
 

@@ -9,9 +9,9 @@ from typing import Any
 from koreapas.datasets.archives import download_records
 from koreapas.datasets.example import Example
 from koreapas.errors import KoreapasError
-from koreapas.tables.grid import Grid
-from koreapas.tables.html import html_grids, parse_html, text_of
-from koreapas.tables.structure import tables_of
+from koreapas.tables.readers.grid import Grid
+from koreapas.tables.readers.html import html_grids, parse_html, text_of
+from koreapas.tables.readers.structure import tables_of
 from koreapas.tables.table import Table, cell_text
 from koreapas.text import tidy
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from koreapas.datasets.example import Example, bare_wording
 from koreapas.errors import KoreapasError
-from koreapas.tables.delimited import delimited_grid
+from koreapas.tables.readers.delimited import delimited_grid
 from koreapas.tables.table import Table
 from koreapas.text import compose
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from koreapas.datasets.example import Example
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.layout import TableLayout
-from koreapas.encoding.targets import Cell, with_cell
+from koreapas.encoding.layout import QuestionLayout
 
 
 def by_table(examples: Sequence[Example]) -> Iterator[tuple[IndexedTable, list[int]]]:
@@ -18,12 +17,8 @@ def by_table(examples: Sequence[Example]) -> Iterator[tuple[IndexedTable, list[i
         yield IndexedTable(examples[indices[0]].table), indices
 
 
-def encode_examples(
-    layout: TableLayout, examples: Sequence[Example], answers: Sequence[Cell] = ()
-) -> Iterator[tuple[int, Encoded]]:
-    """Each example's index and tokens, table by table. `answers` gives each example's cell, for training."""
+def encode_examples(layout: QuestionLayout, examples: Sequence[Example]) -> Iterator[tuple[int, Encoded]]:
+    """Each example's index and tokens, table by table."""
     for indexed, indices in by_table(examples):
         for index in indices:
-            example, answer = examples[index], answers[index] if answers else None
-            encoded = layout.encode(example.question, indexed, answer, example.previous)
-            yield index, with_cell(encoded, example, answer) or encoded
+            yield index, layout.encode(examples[index].question, indexed, None, examples[index].previous)

@@ -6,14 +6,12 @@ from pathlib import PurePath
 import numpy as np
 import polars as pl
 
-from koreapas.answers.places import NAMING_COLUMNS, UNMEASURED
-from koreapas.answers.totals import TOTAL, total_rows
-from koreapas.encoding.search import searchable
 from koreapas.errors import KoreapasError
-from koreapas.tables.table import Table
+from koreapas.language.search import searchable
+from koreapas.tables.stated_units import UNMEASURED
+from koreapas.tables.table import NAMING_COLUMNS, Table
+from koreapas.tables.typed import type_table
 from koreapas.values.column import MISSING, ColumnValues, distinct_texts, read_column
-
-SUMMED_COLUMNS = 12  # in which totals are sought
 
 
 class IndexedTable:
@@ -77,9 +75,8 @@ class IndexedTable:
 
     @cached_property
     def totals(self) -> np.ndarray:
-        """A mask of the rows that sum up others."""
-        columns = filter(self.is_measured, range(min(SUMMED_COLUMNS, len(self.table.header))))
-        return total_rows(self.table, [self.values(column).values for column in columns])
+        """A mask of the rows that are no members: totals, parts of other rows, and notes."""
+        return type_table(self.table).hidden > 0
 
     @cached_property
     def search_rows(self) -> pl.Series:
@@ -95,12 +92,5 @@ class IndexedTable:
 
     @cached_property
     def ordinary_rows(self) -> np.ndarray:
-        """Those that are no total, and so can be the largest; or all, if none is."""
-        totals = {
-            text
-            for column in range(min(2, len(self.table.header)))
-            for text in set(self.table.column(column))
-            if TOTAL.fullmatch(text)
-        }
-        rows = np.flatnonzero([totals.isdisjoint(row[:2]) for row in self.table.rows])
-        return rows if len(rows) else np.arange(len(self.table.rows))
+        """Those that are no total, and so can be the largest."""
+        return np.flatnonzero(~self.totals)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from koreapas.datasets.example import Example
-from koreapas.encoding.matching import measure_overlap
+from koreapas.language.matching import measure_overlap
 from koreapas.text import tidy
 
 Case = Literal["one_cell", "several_cells", "header", "no_cell"]

@@ -5,12 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from koreapas.encoding.cues import asks_for_an_end
-from koreapas.encoding.features import NEARLY_BEST
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.matching import Overlap, measure_overlap
-from koreapas.encoding.search import search
 from koreapas.encoding.view import View
+from koreapas.language.cues import asks_for_an_end
+from koreapas.language.matching import Overlap, measure_overlap
+from koreapas.language.search import search
 from koreapas.tables.table import Table
 from koreapas.values.column import ColumnValues
 
@@ -20,6 +19,7 @@ SHORT_COLUMNS = 10  # kept of a wider one
 KEY_COLUMNS = 4
 CANDIDATES = 100  # rows that the quick search passes on to the exact one
 ORDERED_COLUMNS = 3
+NEARLY_BEST = 0.7  # of the best row's score: a row that matches
 
 
 def shortlist(question: str, indexed: IndexedTable, title: str = "") -> tuple[np.ndarray, np.ndarray]:

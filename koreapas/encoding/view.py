@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from koreapas.answers.totals import TOTAL
-from koreapas.encoding.lexicon import WordLists
-from koreapas.encoding.matching import Overlap, cell_match_channels, measure_overlap
-from koreapas.encoding.terms import cell_terms, question_terms, units
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.language.lexicon import WordLists
+from koreapas.language.matching import Overlap, cell_match_channels, measure_overlap
+from koreapas.language.terms import cell_terms, question_terms, units
 from koreapas.values.column import ColumnValues, distinct_texts
 from koreapas.values.mentions import EQUAL, find_mentions, relations
 
@@ -19,12 +19,28 @@ from koreapas.values.mentions import EQUAL, find_mentions, relations
 class View:
     question: str
     title: str
-    header: list[str]
-    body: list[list[str]]
+    indexed: IndexedTable
     rows: np.ndarray  # their numbers in the whole table
-    table_length: int
-    values: list[ColumnValues]  # of the whole table, for each column here
+    columns: np.ndarray
     lexicon: WordLists
+
+    @cached_property
+    def header(self) -> list[str]:
+        return [self.indexed.table.header[column] for column in self.columns]
+
+    @cached_property
+    def body(self) -> list[list[str]]:
+        lines, columns = self.indexed.table.rows, self.columns.tolist()
+        return [[lines[row][column] for column in columns] for row in self.rows]
+
+    @cached_property
+    def values(self) -> list[ColumnValues]:
+        """Of the whole table, for each column here."""
+        return [self.indexed.values(column) for column in self.columns.tolist()]
+
+    @property
+    def table_length(self) -> int:
+        return len(self.indexed.table.rows)
 
     @cached_property
     def overlap(self) -> Overlap:
@@ -60,7 +76,7 @@ class View:
 
     @cached_property
     def is_total(self) -> np.ndarray:
-        return np.array([any(TOTAL.fullmatch(cell) for cell in row[:2]) for row in self.body])
+        return self.indexed.totals[self.rows]
 
     @cached_property
     def places(self) -> np.ndarray:

@@ -1,53 +1,23 @@
 """The shared encoder with one head on top."""
 
-from collections.abc import Callable, Mapping
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from koreapas.encoding.batch import Batch
-from koreapas.encoding.settings import EncodingSettings
-from koreapas.nn.columns_head import ColumnsHead
-from koreapas.nn.config import EncoderConfig, HeadConfig
 from koreapas.nn.encoder import Encoder
-from koreapas.nn.granularity_head import GranularityHead
 from koreapas.nn.head import Head
-from koreapas.nn.mlm_head import MaskedTokenHead
-from koreapas.nn.multihop_head import MultihopHead
-from koreapas.nn.program_head import ProgramHead
-from koreapas.nn.span_head import PartHead, SpanHead
-from koreapas.nn.surface_head import SurfaceHead
-from koreapas.nn.tabert_head import TabertHead
-from koreapas.nn.tapas_head import TapasHead
-from koreapas.nn.tapas_qa_head import TapasQAHead
-from koreapas.nn.vertical import Vertical
 
-_PLAIN = EncodingSettings()
+Weights = dict[str, Tensor]
 
 
 class Network(nn.Module):
     def __init__(
-        self, encoder: EncoderConfig, channels: Mapping[str, int], head: HeadConfig, encoding: EncodingSettings = _PLAIN
+        self, encoder: Encoder, head: Head, vertical: nn.Module | None = None, spans: Head | None = None
     ) -> None:
+        """`vertical` gives the head other states, and some vectors of its own. `spans` is a second head."""
         super().__init__()
-        self.encoder = Encoder(encoder, channels)
-        self.vertical = Vertical(encoder) if encoding.layout == "rows" else None
-        heads: dict[str, Callable[[], Head]] = {
-            "granularity": lambda: GranularityHead(encoder.hidden_size, head.losses),
-            "tapas": lambda: TapasHead(encoder.hidden_size),
-            "span": lambda: SpanHead(encoder.hidden_size),
-            "surface": lambda: SurfaceHead(encoder.hidden_size, encoding.programs),
-            "ordered_surface": lambda: SurfaceHead(encoder.hidden_size, encoding.programs, orders=True),
-            "program": lambda: ProgramHead(encoder.hidden_size),
-            "tapas_qa": lambda: TapasQAHead(encoder.hidden_size, head.tapas),
-            "tabert": lambda: TabertHead(encoder, self.encoder.embeddings.words),
-            "columns": lambda: ColumnsHead(encoder.hidden_size, head, encoding.character_ngrams),
-            "multihop": lambda: MultihopHead(encoder.hidden_size, head),
-            "mlm": lambda: MaskedTokenHead(encoder, self.encoder.embeddings.words),
-        }
-        self.head = heads[head.kind]()
-        self.spans = PartHead(encoder.hidden_size) if head.spans and head.kind != "span" else None
+        self.encoder, self.vertical, self.head, self.spans = encoder, vertical, head, spans
 
     def forward(self, batch: Batch[Tensor]) -> dict[str, Tensor]:
         return self.read_out(self.encoder(batch), batch)

@@ -45,17 +45,47 @@ _ADDED: Settings = {
 }
 _ADDED_TO_QUESTIONS: Settings = {"data.computed": 0, "data.generated_parts": 0}
 _ADDED_BY_DATA: dict[str, Settings] = {"admin": {"data.parts": False}}
+_SYSTEM_OF_KIND = {
+    "granularity": "koreapas",
+    "mlm": "koreapas_pretraining",
+    "tapas": "tapas_cells",
+    "tapas_qa": "tapas",
+    "tabert": "tabert_pretraining",
+    "columns": "doduo",
+}
+# Of the surface head before format 3, which stores their names.
+_FIRST_FEATURES = """
+column_lowest column_highest column_lowest_matching column_highest_matching table_lowest table_highest
+table_lowest_matching table_highest_matching cell_quoted_share cell_quoted_whole cell_quoted_terms cell_quoted_in_row
+cell_value_stated cell_quoted_place cell_in_title cell_missing cell_length cell_digits cell_hangul cell_latin
+cell_has_counter row_relative_score row_score row_is_best row_share_of_best row_lead row_place row_best_quote
+row_whole_quotes row_quotes row_is_first row_is_last row_after_best row_before_best row_is_total header_quoted_share
+header_quoted_whole header_relative_score header_share_of_best header_score header_synonym header_near_end
+synonym_near_end header_in_tail header_named_last header_after_keys header_before_superlative header_after_superlative
+header_in_title header_has_counter column_is_who column_is_when column_is_where column_is_remark column_kind_asked
+column_is_text column_is_date column_distinct column_filled column_names_rows column_is_first column_place
+column_quoted_in_best_row column_best_quote cue_who cue_when cue_where cue_how_many cue_what cue_most cue_early
+cue_late cue_high cue_low cue_next cue_previous unknown_words first_word_unknown last_word_unknown number_unmatched
+number_unknown best_row_score best_cell_quote best_header_quote question_length table_height table_width
+"""
 
 
 def migrate_model(config: Mapping[str, Any], name: str | Path) -> dict[str, Any]:
-    """A model's config.json, or the same in a .ckpt. A setting that it lacks has a default that does as it did."""
+    """A model's config.json, or the same in a .ckpt. A setting that it lacks has a default that does as it did.
+
+    Before format 3 it held the settings of every system; its own system passes over the others.
+    """
     check_version(config.get(MODEL_VERSION_KEY), MODEL_VERSION, name)
     config = dict(config)
     if config[MODEL_VERSION_KEY] < 3:
-        head = dict(config["head"])
-        if head.pop("superlatives") and head["kind"] == "surface":
-            head["kind"] = "ordered_surface"
-        config |= {"head": head, "checksums": {}, "knows_its_tables": False}
+        kind, encoding = config["head"]["kind"], config["encoding"]
+        system = (
+            "tabert" if (kind, encoding.get("layout")) == ("granularity", "rows") else _SYSTEM_OF_KIND.get(kind, kind)
+        )
+        if system == "surface":
+            system = "ordered_surface" if config["head"]["superlatives"] else system
+            config["encoding"] = encoding | {"features": _FIRST_FEATURES.split()}
+        config |= {"system": system, "checksums": {}, "knows_its_tables": False}
     return config | {MODEL_VERSION_KEY: MODEL_VERSION}
 
 

@@ -13,6 +13,7 @@ class Date(NamedTuple):
     month: int = 0
     day: int = 0
     seconds: float = 0
+    months: int = 0  # that it spans, if it names a month, a quarter or a half
 
     def key(self) -> float:
         return (self.year or 0) * 10_000 + self.month * 100 + self.day + self.seconds / 100_000
@@ -119,7 +120,8 @@ def _to_date(match: re.Match[str], literal_year: bool) -> Date:
         # A bare 57년 may be ancient, but 24년 3월 and '24년 are not.
         if not literal_year and (written[0] == "'" or (len(written) == 2 and month)):
             year += 2000 if year < 50 else 1900
-    return Date(year, month, int(parts.get("day", 0)))
+    months = 3 if "quarter" in parts else 6 if "half" in parts else int(bool(month))
+    return Date(year, month, int(parts.get("day", 0)), months=months)
 
 
 def read_clock(text: str, certain: bool = False) -> float | None:

@@ -10,10 +10,10 @@ _MONEY_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 _QUALIFIER = re.compile(
     r"(?:약|대략|총|최대|최소|평균|공동|제|만(?= ?\d+ ?[세살])|about|approx\.?|over|under|ca?\.|no\.|[~≈<>≤≥#=]) ?"
 )
-_CURRENCY = r"(?:(?:us|hk|[ac])?[$₩\\€£¥]|usd|krw|eur|jpy|cny|gbp)"
-_LEAD = re.compile(rf"(?:([-△▽▼])|[+▲])? ?({_CURRENCY})? ?(-)?")
+CURRENCY = r"(?:(?:us|hk|[ac])?[$₩\\€£¥]|usd|krw|eur|jpy|cny|gbp)"
+_LEAD = re.compile(rf"(?:([-△▽▼])|[+▲])? ?({CURRENCY})? ?(-)?")
 _MONEY_SCALE = re.compile(r" ?([kmb])\b")
-_BRACKETED = re.compile(rf"\(({_CURRENCY}? ?{DIGITS}[^()\d]{{0,5}})\)[^()\d]{{0,5}}$")
+_BRACKETED = re.compile(rf"\(({CURRENCY}? ?{DIGITS}[^()\d]{{0,5}})\)[^()\d]{{0,5}}$")
 _HUNDREDTHS = re.compile(r"(?<=초) ?(\d\d)$")
 _RANGE_END = re.compile(rf" ?[~-] ?{DIGITS} ?([십백천만억조]*)")
 # After the amount: a short counter such as 명 or %, then perhaps a remark or the other end of a range.

@@ -27,14 +27,30 @@ _MEASURES: dict[str, dict[str, float]] = {
     },
 }  # fmt: skip
 # No rate converts one of these to another.
-_UNCONVERTIBLE = ["원 ₩ \\ krw", "달러 $ usd", "유로 € eur", "엔 ¥ jpy", "파운드 £ gbp", "위안 cny", "% 퍼센트"]
+_CURRENCIES = ["원 ₩ \\ krw", "달러 $ usd 불", "유로 € eur", "엔 ¥ jpy", "파운드 £ gbp", "위안 cny"]
+_UNCONVERTIBLE = [
+    *_CURRENCIES,
+    "% 퍼센트 프로 %p",
+    "명 인 사람",
+    "개 개소 곳 ea",
+    "가구 세대",
+    "세 살",
+    "회 번",
+    "°c 도",
+]
 
+UNIT = (
+    r"(?:[십백천만억조]+ ?)?(?:명|인|원|달러|엔|유로|건|개|개소|곳|대|가구|세대|호|회|점|세|년|개월"
+    r"|일|시간|분|초|톤|권|마리|평|도|배|석"
+    r"|%p?|‰|℃|°[CF]?|[kcm]?m[²³23]?|[km]?g|[kMGT]?Wh?|ha|t|[mk]?[lL]|kcal|ppm|USD|KRW|\$|[\u3380-\u33df]h?)"
+)
 SIZES = {name: size for sizes in _MEASURES.values() for names, size in sizes.items() for name in names.split()}
-MEASURE = re.compile(rf" ?({'|'.join(sorted(SIZES, key=len, reverse=True))})(?![a-z]|러|기) ?")
+MEASURE_NAMES = "|".join(sorted(SIZES, key=len, reverse=True))
+MEASURE = re.compile(rf" ?({MEASURE_NAMES})(?![a-z]|러|기) ?")
 RACE_TIME = re.compile(r"(?:(\d+):)?(\d+)(?::|')(\d\d)(?:(?:\.|\"|'')(\d+))?(?!\d)")
 
 _DIMENSIONS = {name: kind for kind, sizes in _MEASURES.items() for names in sizes for name in names.split()} | {
-    name: names for names in _UNCONVERTIBLE for name in names.split()
+    name: names.split()[0] for names in _UNCONVERTIBLE for name in names.split()
 }
 _CURRENCY = re.compile(r"[$₩\\€£¥]|usd|krw|eur|jpy|cny|gbp")
 _COUNTER = re.compile(r" ?(%|[가-힣]{1,3})(?![가-힣])")
@@ -48,8 +64,25 @@ class Unit(NamedTuple):
     @property
     def dimension(self) -> str | None:
         """Quantities can be added only if they have the same one. A bare number goes with any."""
-        name = fold(self.name).lstrip("십백천만억조 ")
-        return _DIMENSIONS.get(name, "count") if name else None
+        name = fold(self.name).partition("/")[0].lstrip("0123456789,십백천만억조 ")
+        return "time" if self == CLOCK else _DIMENSIONS.get(name, name) or None
+
+    @property
+    def scale(self) -> float:
+        """1,000 for 천 명 and for 1,000톤."""
+        text = fold(self.name)
+        found = amount_in_digits(text if text[:1].isdecimal() else f"1{text}")
+        return found[0] if found and "당" not in text else 1  # 십만 명당 is a rate
+
+    @property
+    def is_money(self) -> bool:
+        return any(self.dimension == names.split()[0] for names in _CURRENCIES)
+
+    def mixes_with(self, other: "Unit") -> bool:
+        return None in (self.dimension, other.dimension) or self.dimension == other.dimension
+
+
+CLOCK = Unit("h:mm")  # a time of day or a length of time, in seconds
 
 
 def written_unit(text: str) -> Unit:
@@ -71,6 +104,4 @@ def written_unit(text: str) -> Unit:
 
 def stated_unit(name: str) -> Unit:
     """From a header or a title, where a scale may be part of it: 천 명 has the size 1,000."""
-    text = f"1{fold(name)}"
-    scale = amount_in_digits(text)
-    return Unit(name, (scale[0] if scale else 1) * written_unit(text).size)
+    return Unit(name, Unit(name).scale * written_unit(f"1{fold(name)}").size)

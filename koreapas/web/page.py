@@ -9,7 +9,7 @@ import gradio as gr
 from koreapas.answers.answer import Answer
 from koreapas.answers.heat_map import table_html
 from koreapas.errors import KoreapasError
-from koreapas.inference.model import Conversation, Model
+from koreapas.loading.model import Conversation, Model
 from koreapas.tables.table import Table
 from koreapas.web.uploads import Upload
 from koreapas.web.words import WORDS

@@ -15,7 +15,7 @@ from fastapi.responses import JSONResponse
 
 from koreapas.atomic import scratch_folder
 from koreapas.errors import KoreapasError
-from koreapas.inference.model import Model
+from koreapas.loading.model import Model
 from koreapas.web.guard import Guard, is_loopback, refusal
 from koreapas.web.page import STYLE, build_page
 from koreapas.web.uploads import Upload

@@ -8,7 +8,7 @@ from typing import Any
 
 from koreapas.atomic import scratch_folder
 from koreapas.errors import KoreapasError
-from koreapas.tables.reading import read_tables
+from koreapas.tables.readers.reading import read_tables
 from koreapas.tables.table import Table
 
 

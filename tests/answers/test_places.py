@@ -1,7 +1,9 @@
 import pytest
 
 from koreapas import Table
-from koreapas.answers.places import column_letters, place_of, unit_of
+from koreapas.answers.places import place_of
+from koreapas.tables.stated_units import unit_of
+from koreapas.tables.table import column_letters
 
 
 def test_columns_are_lettered_as_in_excel():

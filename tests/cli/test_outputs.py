@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import assert_one_line_error, file_size_limit, run, run_here, snapshot, wait_for
+from tests.support import assert_one_line_error, full_disk, run, run_here, snapshot, wait_for
 
 TRAIN, DEV = "data/KorWikiTQ_ko_train.json", "data/KorWikiTQ_ko_dev.json"
 MODEL = "-m run/model"
@@ -113,5 +113,5 @@ def test_what_a_killed_export_leaves_is_removed_by_the_next_write(fruit_run, tmp
 @pytest.mark.parametrize("option", ["--trim-vocabulary", "--onnx"])
 def test_a_full_disk_is_one_line_and_leaves_nothing(fruit_run, tmp_path, option):
     command = ["export", "-m", fruit_run, option, "--out", tmp_path / "out"]
-    assert_one_line_error(run("koreapas", *command, check=False, preexec_fn=file_size_limit(50_000)), "disk space")
+    assert_one_line_error(run("koreapas", *command, check=False, **full_disk(50_000)), "disk space")
     assert not list(tmp_path.iterdir())

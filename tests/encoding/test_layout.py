@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from koreapas.encoding.settings import EncodingSettings
+from koreapas.encoding.settings import TableSettings
 from koreapas.errors import KoreapasError
 from koreapas.tables.table import Table
 from tests.support import CITIES, NAMES, encode
 
 
 def with_settings(layout, **settings):
-    return replace(layout, settings=EncodingSettings(**settings))
+    return replace(layout, settings=TableSettings(**settings))
 
 
 def words(layout, encoded):

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from koreapas import Table
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.search import search, searchable
-from koreapas.encoding.settings import EncodingSettings
+from koreapas.encoding.settings import TableSettings
 from koreapas.encoding.shortlist import shortlist
-from koreapas.encoding.terms import cell_terms
-from koreapas.inference.table_choice import likely_tables
+from koreapas.language.search import search, searchable
+from koreapas.language.terms import cell_terms
+from koreapas.systems.answering.table_choice import likely_tables
 from tests.support import CITIES
 
 SALES = random.Random(0).sample(range(10_000, 99_999), 3000)
@@ -44,7 +44,7 @@ def test_the_shortlist_of_a_wide_table_holds_the_key_and_the_named_column():
 
 
 def test_a_shortlist_keeps_the_whole_tables_ranks_and_any_cell_that_training_needs(layout):
-    layout = replace(layout, settings=EncodingSettings(shortlist=True))
+    layout = replace(layout, settings=TableSettings(shortlist=True))
     encoded = layout.encode("1234호점의 매출은?", IndexedTable(SHOPS), include=(100, 2)).with_answer(100, 0)
     ranks = encoded.channels[encoded.cell_of_token == encoded.answer_cells[0], 4]
     assert set(ranks) == {101}

@@ -11,7 +11,6 @@ from sklearn.preprocessing import MultiLabelBinarizer
 import koreapas
 from koreapas.datasets.columns import read_columns
 from koreapas.evaluation.columns import summarise_columns
-from koreapas.nn.config import HeadConfig
 from tests.support import NAMES, cli, overrides, shared_data, start, train_here
 
 MAKERS = {
@@ -61,7 +60,7 @@ def test_a_file_is_annotated(run, tmp_path):
     [(False, ["[CLS]ab[CLS]123[SEP]"]), (True, ["[CLS]123[SEP]", "[CLS]ab[SEP]123[SEP]"])],
 )
 def test_each_column_has_a_mark_and_a_budget(backbone, single_column, expected):
-    layout = start(backbone, HeadConfig("columns"), layout="columns", cell_tokens=3, single_column=single_column)[
+    layout = start(backbone, {"kind": "columns"}, layout="columns", cell_tokens=3, single_column=single_column)[
         0
     ].layout
     encoded = layout.encode_columns(koreapas.Table(["x", "y"], [["a", "12"], ["", "34"], ["b", "5"]]), [1], [(0, 1)])

@@ -8,11 +8,11 @@ import koreapas
 from datamodules.base import RunContext
 from datamodules.loading import LoaderSettings
 from datamodules.own_files import OwnFilesDataModule
-from koreapas.checkpoints.weights import read_model, restore_network
 from koreapas.datasets.admin import read_admin
 from koreapas.encoding.batch import collate, split_outputs
-from koreapas.inference.decoding import Decoded
-from koreapas.nn.config import HeadConfig
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.loading.weights import read_model, restore_network
+from koreapas.systems.answering.decoding import Decoded
 from tests.support import CITIES, assert_same_answer, encode, overrides, start, train_here, write_admin
 
 FRUIT = "과일,가격,산지,판매량\n사과,120,나주,7\n포도,350,청송,2\n수박,900,부산,4\n참외,260,상주,9\n자두,480,김천,1\n"
@@ -96,7 +96,7 @@ def test_best_trains_on_so_many_labels_and_on_generated_questions(backbone, frui
 
 
 def test_the_surface_loss_is_one_softmax_and_ignores_the_neighbours(backbone):
-    head = HeadConfig(losses="surface")
+    head = {"losses": "surface"}
     blueprint, network = start(backbone, head, surface_features=True, snapshot_rows=1)
     answerable = encode(blueprint.layout, "인구가 가장 많은 도시는?", CITIES).with_answer(2, 1)
     other = encode(blueprint.layout, "배?", koreapas.Table(["과일", "값"], [["감", "1"]]))
@@ -124,7 +124,7 @@ def test_a_span_head_learns_the_part_of_a_cell_that_the_paper_drops(backbone, tm
     )
     texts = {
         (one.row, one.column): one.text
-        for one in Decoded(blueprint, split_outputs(outputs, batch)[0], example.table).choices(8)
+        for one in Decoded(blueprint, split_outputs(outputs, batch)[0], IndexedTable(example.table)).choices(8)
     }
     assert (example.answer, texts[example.cell], texts[0, 2]) == ("신고", "신고", "30")
 
@@ -145,11 +145,11 @@ def test_generated_questions_on_the_users_tables_are_not_reported_as_unseen(adap
 
 
 @pytest.mark.parametrize("count", [10, 60])
-def test_adapt_never_tests_on_a_question_that_it_trains_on(layout, tmp_path, count):
+def test_adapt_never_tests_on_a_question_that_it_trains_on(backbone, tmp_path, count):
     (tmp_path / "가게.csv").write_text("가게,매출\n" + "".join(f"{n}호점,{500 + n}\n" for n in range(count)))
     lines = [f"{n}호점의 매출은{end},{500 + n}\n" for n in range(count) for end in ("?", "?", " ?", "")]
     (tmp_path / "questions.csv").write_text("질문,답\n" + "".join(lines))
-    context = RunContext(layout, LoaderSettings(8, 512), 0, tmp_path / ".scratch")
+    context = RunContext(start(backbone)[0], LoaderSettings(8, 512), 0, tmp_path / ".scratch")
 
     splits = OwnFilesDataModule(context, str(tmp_path), 0.0, None, generated=600).splits
 

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 
 import koreapas
 from koreapas.datasets.korwikitq import read_korwikitq
-from koreapas.encoding.layout import TableLayout
+from koreapas.encoding.table_layout import TableLayout
 from koreapas.errors import KoreapasError
 from tests.support import (
     ROOT,

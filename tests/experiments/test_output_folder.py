@@ -14,8 +14,8 @@ import koreapas
 from koreapas.errors import KoreapasError
 from tests.support import (
     assert_one_line_error,
-    file_size_limit,
     fruit_records,
+    full_disk,
     killed_at,
     overrides,
     run,
@@ -123,11 +123,9 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(arguments, out):
         train_here(*arguments)
     last = out / "checkpoints/last.ckpt"
     before = last.read_bytes()
-    elsewhere = os.environ | {"TMPDIR": "/dev/shm"} if Path("/dev/shm").is_dir() else None
+    elsewhere = {"TMPDIR": "/dev/shm"} if Path("/dev/shm").is_dir() else {}
 
-    result = run(
-        "koreapas-train", *arguments, check=False, env=elsewhere, preexec_fn=file_size_limit(len(before) - 9999)
-    )
+    result = run("koreapas-train", *arguments, check=False, **full_disk(len(before) - 9999, **elsewhere))
 
     assert "last.ckpt" in result.stderr.splitlines()[-1] and "Traceback" not in result.stderr
     assert last.read_bytes() == before and not list(last.parent.glob(".*"))

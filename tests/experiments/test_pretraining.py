@@ -16,7 +16,17 @@ from datamodules.corpus import CorpusDataModule
 from datamodules.loading import LoaderSettings
 from experiments.configuration import load_config
 from koreapas.corpus.build import Recipe, build_corpus
-from tests.support import CITIES, cli, fruit_records, overrides, run_here, save_tiny_backbone, train_here, write_records
+from tests.support import (
+    CITIES,
+    cli,
+    fruit_records,
+    overrides,
+    run_here,
+    save_tiny_backbone,
+    start,
+    train_here,
+    write_records,
+)
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +51,9 @@ def test_the_pretrain_preset_is_the_papers():
     assert load_config(["+exp=finetune"]).backbone.name == f"{config.output_dir}/model"
 
 
-def test_an_epoch_has_each_table_once_with_fresh_masks(layout, corpus, tmp_path):
-    data = CorpusDataModule(RunContext(layout, LoaderSettings(8, 512), 0, tmp_path), str(corpus), 0.1, 100, 0.15, False)
+def test_an_epoch_has_each_table_once_with_fresh_masks(backbone, corpus, tmp_path):
+    context = RunContext(start(backbone, {"kind": "mlm"})[0], LoaderSettings(8, 512), 0, tmp_path)
+    data = CorpusDataModule(context, str(corpus), 0.1, 100, 0.15, False)
     assert data.held_out.sum() == 20
     assert sorted(data.order(0)) == sorted(data.order(1)) == np.flatnonzero(~data.held_out).tolist()
     assert (data.order(0) != data.order(1)).any()

@@ -11,7 +11,6 @@ from koreapas import Table
 from koreapas.encoding.batch import collate
 from koreapas.encoding.masking import Masker
 from koreapas.nn import attention
-from koreapas.nn.config import HeadConfig
 from lightning_modules.throughput import training_flops
 from tests.support import encode, start
 
@@ -37,7 +36,7 @@ def test_compiled_layers_do_not_recompile_as_lengths_change(backbone):
 @pytest.mark.parametrize("kind", ["granularity", "mlm", "tapas"])
 def test_a_step_never_reads_a_value_back_from_its_device(backbone, kind):
     """A fake tensor has no values, so anything that would wait for a GPU's fails."""
-    blueprint, network = start(backbone, HeadConfig(kind))
+    blueprint, network = start(backbone, {"kind": kind})
     batch = network.to_device(batch_of(blueprint.layout, [2, 5]))
     with FakeTensorMode(allow_non_fake_inputs=True) as mode:
         gradient = torch.autograd.grad(
@@ -48,7 +47,7 @@ def test_a_step_never_reads_a_value_back_from_its_device(backbone, kind):
 
 def test_the_flop_count_agrees_with_torchs_counter(backbone, monkeypatch):
     monkeypatch.setattr(attention, "_fused_backward_is_slow", lambda qkv: True)  # the fused kernel is not counted
-    blueprint, network = start(backbone, HeadConfig("mlm"))
+    blueprint, network = start(backbone, {"kind": "mlm"})
     batch = batch_of(blueprint.layout, [3, 8])
     with FlopCounterMode(display=False) as counter:
         network.loss(network.to_device(batch)).backward()
@@ -61,7 +60,7 @@ def test_training_logs_its_throughput(fruit_run):
 
 @CUDA
 def test_a_compiled_cuda_step_agrees_with_the_cpu_and_does_not_synchronise(backbone):
-    blueprint, network = start(backbone, HeadConfig("mlm"))
+    blueprint, network = start(backbone, {"kind": "mlm"})
     batch = batch_of(blueprint.layout, [2, 5, 9])
     expected = network.loss(network.to_device(batch)).item()
     network.cuda().encoder.compile_layers()

@@ -12,7 +12,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import cidfonts, pdfmetrics
 
 from koreapas import KoreapasError, Table, read_tables
-from koreapas.tables import containers
+from koreapas.tables.readers import containers
 from tests.support import shared_data
 
 # One table with a two-row header and a merged group, as each format holds it.

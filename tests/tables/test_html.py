@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from koreapas import KoreapasError, Table
-from koreapas.tables.html import html_grids, paragraphs, parse_html
-from koreapas.tables.structure import tables_of
+from koreapas.tables.readers.html import html_grids, paragraphs, parse_html
+from koreapas.tables.readers.structure import tables_of
 from tests.support import shared_data
 
 

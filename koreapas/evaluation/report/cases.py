@@ -11,7 +11,7 @@ import polars as pl
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.significance import pair
 from koreapas.storage.outputs import is_ours
-from koreapas.tables.delimited import delimited_grid
+from koreapas.tables.readers.delimited import delimited_grid
 from koreapas.tables.writing import write_csv
 
 ERROR_COUNT = 50  # as in the paper

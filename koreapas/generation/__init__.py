@@ -1,0 +1,1 @@
+"""Making questions that no one had to label."""

@@ -1,0 +1,1 @@
+"""Words: how they are cut, compared and searched for, and the lexicon."""

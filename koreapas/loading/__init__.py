@@ -1,0 +1,1 @@
+"""From stored weights to a Model, and back."""

@@ -1,0 +1,158 @@
+"""A loaded model."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from koreapas.answers.annotation import Annotation
+from koreapas.answers.answer import Answer, Choice, Turn
+from koreapas.datasets.example import Example
+from koreapas.datasets.two_wiki import Context, Prediction, parse_context
+from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
+from koreapas.encoding.encoded import Encoded
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.errors import KoreapasError
+from koreapas.systems.answering.answerer import Answerer
+from koreapas.systems.blueprint import Blueprint
+from koreapas.systems.tabert.vectors import Vectors
+from koreapas.tables.frames import as_table
+from koreapas.tables.table import Table
+from koreapas.text import tidy
+
+# The one step that needs a tensor library: from a batch to the head's outputs.
+Backend = Callable[[Batch[np.ndarray]], dict[str, np.ndarray]]
+
+BATCH_TOKENS = 2048
+MAX_QUESTION_LENGTH = 500  # characters
+
+
+def check_question(question: str) -> None:
+    if not isinstance(question, str) or not tidy(question):
+        raise KoreapasError("the question is empty; ask something such as '용산구의 세대 수는?'")
+    if len(tidy(question)) > MAX_QUESTION_LENGTH:
+        raise KoreapasError(f"the question is longer than the limit of {MAX_QUESTION_LENGTH} characters; shorten it")
+
+
+class Model:
+    def __init__(self, blueprint: Blueprint, backend: Backend) -> None:
+        self.blueprint = blueprint
+        self._backend = backend
+        self._last_asked: dict[int, IndexedTable] = {}
+
+    def ask(self, table: Any, question: str, *, decline: bool = True, min_confidence: float | None = None) -> Answer:
+        """Answer from a Table or a polars or pandas frame, or from the one in a list of them that fits best.
+
+        With `decline`, an answer under `min_confidence` (by default the model's own threshold) has no text.
+        """
+        return self.ask_all(table, [question], decline=decline, min_confidence=min_confidence)[0]
+
+    def ask_all(
+        self, table: Any, questions: Sequence[str], *, decline: bool = True, min_confidence: float | None = None
+    ) -> list[Answer]:
+        """Like `ask`, for several questions."""
+        if isinstance(questions, str):
+            raise KoreapasError("ask_all takes a list of questions; for one, use ask")
+        for question in questions:
+            check_question(question)
+        answerer, tables = self.answerer, self._index(table)
+        threshold = self._threshold(decline, min_confidence)
+        progress = tqdm(questions, "Answering", leave=False, delay=2, disable=len(questions) < 10)
+        return [answerer.answer(question, tables, threshold, {}) for question in progress]
+
+    def conversation(self, table: Any, *, decline: bool = True, min_confidence: float | None = None) -> "Conversation":
+        """Questions on a table, or on a list of them, that may each refer to the answer before."""
+        return Conversation(self.answerer, self._index(table), self._threshold(decline, min_confidence))
+
+    def encode(self, table: Any, question: str) -> Vectors:
+        """TaBERT's vectors of the question's tokens, of every column and of the table, for a parser of your own."""
+        check_question(question)
+        (indexed,) = self._index([table]).values()
+        if not (encode := self.blueprint.system.encode):
+            raise KoreapasError("only a TaBERT model gives these vectors; train one with +exp=tabert_cpu")
+        return encode(self.blueprint, self._run, indexed, question)
+
+    def annotate(self, table: Any, subject: int = 0) -> Annotation:
+        """Each column's type, its relation to the column `subject`, and its vector. Headers are not read."""
+        (indexed,) = self._index([table]).values()
+        columns = range(len(indexed.table.header))
+        if subject not in columns:
+            raise KoreapasError(f"the table has no column {subject}; columns count from 0")
+        pairs = [(subject, column) for column in columns if column != subject]
+        return self.annotate_columns(indexed.table, columns, pairs)
+
+    def annotate_columns(self, table: Table, typed: Sequence[int], pairs: Sequence[tuple[int, int]]) -> Annotation:
+        """Only those columns' types, and those pairs' relations."""
+        if not (annotate := self.blueprint.system.annotate):
+            raise KoreapasError("this model does not annotate columns; train one with +exp=doduo_cpu")
+        return annotate(self.blueprint, self._run, table, typed, pairs)
+
+    def read(self, question: str, context: Context) -> Prediction:
+        """A multi-hop answer from (title, sentences) pairs, with its supporting sentences and its triples."""
+        check_question(question)
+        try:
+            context = parse_context(context)
+        except (TypeError, ValueError) as error:
+            raise KoreapasError("the context must be a list of (title, [sentence, ...])") from error
+        if not (read := self.blueprint.system.read):
+            raise KoreapasError("this model reads no paragraphs; train one with +exp=multihop_cpu")
+        return read(self.blueprint, self._run, tidy(question), context)
+
+    def choose_all(self, examples: Sequence[Example]) -> list[dict[str, Choice]]:
+        """Each example's best answer under each set of scores, with no declining."""
+        choices = dict(tqdm(self.answerer.choose(examples), "Answering", len(examples), delay=1))
+        return [choices[index] for index in range(len(examples))]
+
+    @property
+    def answerer(self) -> Answerer:
+        if not self.blueprint.system.answering:
+            kind = self.blueprint.system.kind
+            raise KoreapasError(f"a model with the {kind} head answers no questions on tables; fine-tune it first")
+        return Answerer(self.blueprint, self._run)
+
+    def _threshold(self, decline: bool, min_confidence: float | None) -> float | None:
+        if not decline:
+            return None
+        return self.blueprint.head.decline_below if min_confidence is None else min_confidence
+
+    def _index(self, sources: Any) -> dict[int, IndexedTable]:
+        """The tables that have rows, by their place. An index is kept for as long as its table is unchanged."""
+        tables = {}
+        for place, table in enumerate(map(as_table, sources if isinstance(sources, list | tuple) else [sources])):
+            known = self._last_asked.get(place)
+            if known and known.table == table and known.table.source == table.source:
+                tables[place] = known
+            elif table.rows and table.header:
+                tables[place] = IndexedTable(Table(table.header, table.rows, table.title, table.source))  # a copy
+        if not tables:
+            raise KoreapasError("there is no table, or it has no rows under its header, so no cell can be the answer")
+        self._last_asked = tables
+        return tables
+
+    def _run(self, encodings: Iterable[Encoded]) -> Iterator[dict[str, np.ndarray]]:
+        for group in within_budget(encodings, BATCH_TOKENS):
+            batch = collate(group)
+            yield from split_outputs(self._backend(batch), batch)
+
+
+@dataclass
+class Conversation:
+    _answerer: Answerer
+    _tables: dict[int, IndexedTable]
+    _threshold: float | None
+    _previous: dict[int, Turn] = field(default_factory=dict)
+
+    def ask(self, question: str) -> Answer:
+        """A question that is declined leaves the answer before it in place."""
+        check_question(question)
+        answer = self._answerer.answer(question, self._tables, self._threshold, self._previous)
+        if answer.text is not None:
+            number = answer.cells[0].table if answer.cells else next(iter(self._previous or self._tables))
+            cells = tuple((cell.row, cell.column) for cell in answer.cells)
+            self._previous = {number: Turn(question, cells, answer.operation)}
+        return answer
+
+    def reset(self) -> None:
+        self._previous = {}

@@ -1,0 +1,1 @@
+"""DODUO: the types of columns, and their relations."""

@@ -1,0 +1,1 @@
+"""The multi-hop reader: a plan, and one hop at a time."""

@@ -1,0 +1,69 @@
+"""Every system, and choosing one from the flat settings of a config."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, NamedTuple, TypeVar
+
+from koreapas.errors import KoreapasError
+from koreapas.systems.doduo.spec import DODUO
+from koreapas.systems.koreapas.spec import KOREAPAS, KOREAPAS_PRETRAINING, SPAN
+from koreapas.systems.multihop.spec import MULTIHOP
+from koreapas.systems.programs.spec import PROGRAM
+from koreapas.systems.surface.spec import ORDERED_SURFACE, SURFACE
+from koreapas.systems.system import System
+from koreapas.systems.tabert.spec import TABERT, TABERT_PRETRAINING
+from koreapas.systems.tapas.spec import TAPAS, TAPAS_CELLS
+
+SYSTEMS = {
+    system.name: system
+    for system in (
+        *(KOREAPAS, KOREAPAS_PRETRAINING, SPAN, TAPAS, TAPAS_CELLS, SURFACE, ORDERED_SURFACE, PROGRAM),
+        *(TABERT, TABERT_PRETRAINING, DODUO, MULTIHOP),
+    )
+}
+
+# A system passes over the settings of others, but for these, which would then change nothing in silence.
+_NEVER_PASSED_OVER = {"head": ("spans",), "encoding": ("surface_features", "programs", "snapshot_rows")}
+
+Settings = TypeVar("Settings")
+
+
+class Configured(NamedTuple):
+    system: System
+    head: Any
+    encoding: Any
+
+
+def own_settings(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
+    """From those of `given` that it has."""
+    return kind(**{field.name: given[field.name] for field in fields(kind) if field.name in given})  # type: ignore[arg-type]
+
+
+def configure(head: Mapping[str, Any], encoding: Mapping[str, Any]) -> Configured:
+    """From the sections `head` and `encoding` of a config. A setting that is left out has its default."""
+    system = _named_by(head, encoding.get("layout", "table"))
+    settings: dict[str, Any] = {"head": system.head_settings, "encoding": system.layout.settings_type}
+    for section, given in (("head", head), ("encoding", encoding)):
+        known = {field.name for field in fields(settings[section])} | system.requires.keys()
+        for name in _NEVER_PASSED_OVER[section]:
+            if given.get(name) and name not in known:
+                raise KoreapasError(f"the {system.kind} head has no use for {section}.{name}; turn it off")
+    for name, value in system.requires.items():
+        if encoding.get(name) != value:
+            raise KoreapasError(f"the {system.kind} head needs encoding.{name}={str(value).lower()}")
+    found = Configured(system, own_settings(settings["head"], head), own_settings(settings["encoding"], encoding))
+    if system.check:
+        system.check(found.head, found.encoding)
+    return found
+
+
+def _named_by(head: Mapping[str, Any], layout: str) -> System:
+    offered = [system for system in SYSTEMS.values() if not system.is_retired]
+    kinds = list(dict.fromkeys(system.kind for system in offered))
+    kind = head["losses"] if head.get("losses") in kinds else head.get("kind", KOREAPAS.kind)
+    if kind not in kinds:
+        raise KoreapasError(f"there is no head {kind!r}; choose from {', '.join(kinds)}")
+    by_layout = {system.layout.name: system for system in offered if system.kind == kind}
+    if layout not in by_layout:
+        raise KoreapasError(f"the {kind} head needs encoding.layout={' or '.join(by_layout)}, not {layout}")
+    return by_layout[layout]

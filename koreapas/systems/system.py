@@ -1,0 +1,74 @@
+"""What a system is made of. Nothing outside a system's folder asks which one a model is; it asks its spec."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from koreapas.answers.annotation import Annotation
+from koreapas.datasets.example import Example
+from koreapas.datasets.two_wiki import Context, Prediction
+from koreapas.encoding.encoded import Encoded
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.encoding.layout import Layout
+from koreapas.encoding.masking import Masker
+from koreapas.tables.table import Table
+
+if TYPE_CHECKING:
+    from koreapas.systems.answering.reading import Reading
+    from koreapas.systems.blueprint import Blueprint
+
+Outputs = Mapping[str, np.ndarray]  # of the head, for one example
+Run = Callable[[Iterable[Encoded]], Iterator[Outputs]]  # the network, on any back end
+Cell = tuple[int, int] | None  # the answer's, if it is one cell
+
+
+@dataclass(frozen=True)
+class HeadSettings:
+    """A system adds its own, named as under `head` in the config."""
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a model that answers questions can learn, which decides what it is trained on."""
+
+    declines: bool = False  # that there is no answer
+    computes: bool = False
+    picks_parts: bool = False  # of cells, with a head for that
+    learns_labelled_parts: bool = False  # only where the data has some
+    needs_every_window: bool = False
+
+
+@dataclass(frozen=True)
+class Answering:
+    abilities: Callable[["Blueprint"], Abilities]
+    # An example as tokens with its targets, or None if it has nothing to teach.
+    targets: Callable[["Blueprint", IndexedTable, Example, Cell], Encoded | None]
+    decode: Callable[["Blueprint", IndexedTable, Encoded | None, Outputs], "Reading"]
+
+
+@dataclass(frozen=True)
+class Pretraining:
+    mask: Callable[[Any, str, IndexedTable, Masker, np.random.Generator], Encoded]  # given the layout first
+    needs_headers: bool = False
+
+
+@dataclass(frozen=True)
+class System:
+    name: str  # as a model's config stores it
+    kind: str  # as head.kind or head.losses gives it
+    layout: type[Layout]
+    head_settings: type[HeadSettings]
+    network: str  # "module:function", which builds it from a Blueprint
+    inherits_weights_from: tuple[str, ...] = ()  # the systems whose head it starts from
+    requires: Mapping[str, Any] = field(default_factory=dict)  # settings under `encoding`
+    check: Callable[[Any, Any], None] | None = None  # of the head's settings with the layout's
+    is_retired: bool = False  # stored models have it, and no new one is trained
+
+    # What it can do. Model and the training tasks delegate to these.
+    answering: Answering | None = None
+    pretraining: Pretraining | None = None
+    encode: Callable[["Blueprint", Run, IndexedTable, str], Any] | None = None
+    annotate: Callable[["Blueprint", Run, Table, Sequence[int], Sequence[tuple[int, int]]], Annotation] | None = None
+    read: Callable[["Blueprint", Run, str, Context], Prediction] | None = None

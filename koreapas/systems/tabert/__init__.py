@@ -1,0 +1,1 @@
+"""TaBERT: a snapshot of rows, and attention across them."""

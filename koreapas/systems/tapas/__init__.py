@@ -1,0 +1,1 @@
+"""TAPAS: its cell selection, its operations, and transformers' checkpoints."""

@@ -1,0 +1,165 @@
+"""Deciding what a column holds, and reading its cells as that."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from koreapas.tables.column import Column, Kind, settled
+from koreapas.tables.header_paths import first_term_year
+from koreapas.tables.stated_units import has_row_units, header_unit, row_unit, table_unit
+from koreapas.tables.table import Table
+from koreapas.tables.times import read_times, time_column
+from koreapas.tables.totals.names import is_total_name
+from koreapas.values.column import MISSING, distinct_texts
+from koreapas.values.figures import Figure, is_broken_figure, is_phone_number, read_figure
+from koreapas.values.folding import fold
+from koreapas.values.truth import read_truth
+from koreapas.values.units import CLOCK, Unit, stated_unit
+
+SAMPLE_SIZE = 400  # distinct texts that decide a column's kind
+MIN_CODE_SHARE = 0.7
+SMALL_COUNT = 3  # a column of counts that comes as low as this, and never to 0, prints 0 as a dash
+
+_CODE_HEADER = re.compile(
+    r"(?:코드|번호|연번|순번|학번|사번|(?:^|대표|휴대)전화|연락처|팩스|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\))?$"
+)
+_PADDED = re.compile(r"0\d+[가-힣]?")
+_NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반|차|회차|학년|구역|급)")
+_DIGIT = re.compile(r"\d")
+
+
+def type_column(table: Table, place: int, name: str) -> Column:
+    cells = table.column(place)
+    texts, codes = distinct_texts(cells)
+    codes, header = codes.astype(int), fold(table.header[place])
+    spread = texts[:: len(texts) // SAMPLE_SIZE + 1]
+    sample = [text for text in spread if fold(text) not in MISSING and not is_total_name(text)]
+
+    def fault(wanted: str) -> Callable[[int], str]:
+        return lambda row: f"{cells[row]!r} at {table.address(row, place)}, under {name}, {wanted}"
+
+    if _holds_truths([text for text in texts if fold(text) not in ("", "-")]):
+        return _truth_column(name, texts, codes)
+    if times := read_times(header, texts, sample, is_leading=place < 2):
+        column = time_column(name, times.periods, codes, cells, first_term_year(table.title))
+        return _with_faults(column, texts, codes, fault(times.doubt or "is not a date"))
+    if _holds_codes(header, sample):
+        return Column.of_texts(name, cells, Kind.CODE)
+    if not _holds_figures(sample, texts):
+        return Column.of_texts(name, cells)
+    column = _number_column(table, place, name, texts, codes)
+    return _with_faults(column, texts, codes, fault("cannot be read as a number"))
+
+
+def _holds_truths(filled: Sequence[str]) -> bool:
+    truths = set(map(read_truth, filled[:10]))
+    is_marked = truths == {True} and not {"o", "v"} & set(map(fold, filled))  # O alone may be a blood type
+    return len(filled) < 10 and (truths == {True, False} or is_marked or set(filled) == {"N"})
+
+
+def _truth_column(name: str, texts: list[str], codes: np.ndarray) -> Column:
+    """Where only yes is ever marked, a blank is no."""
+    truths = [*map(read_truth, texts)]
+    blank = np.nan if False in truths else 0
+    values = np.array([blank if truth is None else truth for truth in truths], dtype=float)
+    return Column(name, Kind.YES_NO, values[codes], texts=np.array(texts, dtype=object)[codes])
+
+
+def _holds_codes(header: str, sample: Sequence[str]) -> bool:
+    """They are made of digits, and are no amounts."""
+    if not sample:
+        return False
+    if _CODE_HEADER.search(header):
+        return any(map(_DIGIT.search, sample))
+    named = sum(bool(is_phone_number(text) or _NUMBERED_NAME.fullmatch(text)) for text in sample)
+    padded = [text for text in sample if _PADDED.fullmatch(text) and text.strip("0")]
+    return named >= MIN_CODE_SHARE * len(sample) or (bool(padded) and all(text[0].isdecimal() for text in sample))
+
+
+def _holds_figures(sample: Sequence[str], texts: Sequence[str]) -> bool:
+    if not sample:
+        return "-" in texts  # all its figures are missing
+    figures = sum(read_figure(text) is not None or is_broken_figure(text) for text in sample)
+    others_with_digits = sum(bool(_DIGIT.search(text)) for text in sample) - figures
+    return 2 * figures >= len(sample) and figures > 2 * others_with_digits
+
+
+def _with_faults(column: Column, texts: list[str], codes: np.ndarray, fault: Callable[[int], str]) -> Column:
+    """A word says that there is no value. Digits that cannot be read stand for one."""
+    unread = np.unique(codes[~column.known]).tolist()
+    broken = [
+        c for c in unread if is_broken_figure(texts[c]) or (_DIGIT.search(texts[c]) and not is_total_name(texts[c]))
+    ]
+    if not broken:
+        return column
+    faults = np.full(len(codes), None, dtype=object)
+    for row in np.flatnonzero(np.isin(codes, broken)).tolist():
+        faults[row] = fault(row)
+    return replace(column, faults=faults)
+
+
+def _number_column(table: Table, place: int, name: str, texts: list[str], codes: np.ndarray) -> Column:
+    rises = any("▽" in text for text in texts)  # beside it, △ points up and is no minus
+    figures = [read_figure(text.replace("△", "") if rises else text) for text in texts]
+    stated, stated_of_row = _stated_units(table, place)
+    usual = _usual_unit(figures, codes)
+    # The same text is another amount in a row with another unit.
+    pairs, pair_of_row = np.unique(codes * len(stated) + stated_of_row, return_inverse=True)
+    amounts: list[Decimal | None] = []
+    units: dict[Unit, int] = {}
+    unit_of_pair = []
+    for text, stated_place in zip(*(part.tolist() for part in np.divmod(pairs, len(stated)))):
+        figure = figures[text]
+        unit = _unit_for(figure, stated[stated_place], usual)
+        amounts.append(figure and figure.within(unit))
+        unit_of_pair.append(units.setdefault(unit, len(units)) if figure else 0)
+    values = np.array([np.nan if amount is None else float(amount) for amount in amounts], dtype=float)
+    decimals = max((_decimals(amount) for amount in amounts if amount is not None), default=0)
+    return Column(
+        name,
+        Kind.NUMBER,
+        **settled(values[pair_of_row], decimals),
+        texts=np.array(texts, dtype=object)[codes],
+        units=tuple(units) or (stated[0],),
+        unit_of_row=np.array(unit_of_pair)[pair_of_row] if len(units) > 1 else None,
+        precise=lambda row: amounts[pair_of_row[row]] or Decimal(),
+        dash_is_nil=not decimals and "-" in texts and 0 < np.fmin.reduce(values, initial=np.inf) <= SMALL_COUNT,
+    )
+
+
+def _decimals(amount: Decimal) -> int:
+    return len(f"{amount:f}".partition(".")[2].rstrip("0"))
+
+
+def _stated_units(table: Table, place: int) -> tuple[list[Unit], np.ndarray]:
+    """The distinct ones, and each row's place among them."""
+    own = header_unit(table, place)
+    general = own or table_unit(table, place) or ""
+    if own or not has_row_units(table, place):
+        return [stated_unit(general)], np.zeros(len(table.rows), dtype=int)
+    names, places = distinct_texts(row_unit(table, row, place) or general for row in range(len(table.rows)))
+    return [*map(stated_unit, names)], places
+
+
+def _usual_unit(figures: Sequence[Figure | None], codes: np.ndarray) -> Unit:
+    """The one that most cells are written in. A few in % among bare numbers say nothing of those."""
+    written: Counter[Unit] = Counter()
+    for figure, count in zip(figures, np.bincount(codes).tolist()):
+        if figure:
+            written[figure.unit] += count
+    bare = written.pop(Unit(), 0)
+    usual = max(written, key=lambda unit: (written[unit], -unit.size), default=Unit())
+    return Unit() if usual.dimension == "%" and bare > written[usual] else usual
+
+
+def _unit_for(figure: Figure | None, stated: Unit, usual: Unit) -> Unit:
+    """A cell's own unit wins, and is converted to its column's if it can be."""
+    if figure is None or not figure.unit.name:
+        return stated if stated.name else usual
+    if figure.unit == CLOCK:
+        return CLOCK
+    return next((unit for unit in (stated, usual) if unit.name and unit.mixes_with(figure.unit)), figure.unit)

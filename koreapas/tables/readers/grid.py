@@ -1,0 +1,91 @@
+"""What every reader produces: cells where the file puts them, before any guess about their roles."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from koreapas.tables.readers.limits import MAX_COLUMN_SPAN, MAX_DOCUMENT_CELLS, check_size
+
+MAX_TITLE_LENGTH = 80  # characters; a longer line is prose
+INDENTED_COLUMNS = 8  # further right, spaces only align figures
+INDENT_WIDTH = 2  # the spaces that one level of a spreadsheet's indent, or a full-width space, counts for
+
+
+class Merge(NamedTuple):
+    """A merged range; `bottom` and `right` lie just outside it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass
+class Grid:
+    rows: list[list[str]]  # tidied text; a merged range has it in its top left cell, and rows may be short
+    merges: list[Merge] = field(default_factory=list)
+    title: str = ""  # a caption
+    heading: str = ""  # of the section that it stands in; the title of last resort
+    sheet: str = ""
+    header_marks: frozenset[int] = frozenset()  # rows that the format itself marks as header
+    key_value: bool = False  # it has no header: each row is a key and its value
+    indents: dict[tuple[int, int], int] = field(default_factory=dict)  # in spaces, by row and column
+    units: dict[str, str] = field(default_factory=dict)  # that the file lists apart, by what is measured
+
+
+class SpanningCell(NamedTuple):
+    text: str
+    rows: int = 1
+    columns: int = 1
+
+
+class Placer:
+    """Lays out the tables of one document as HTML does, within one budget of cells."""
+
+    def __init__(self) -> None:
+        self._remaining = MAX_DOCUMENT_CELLS
+
+    def place(self, lines: Sequence[Iterable[SpanningCell]]) -> Grid:
+        """Each cell takes the first place that no cell above reaches down into."""
+        grid = Grid([[] for _ in lines])
+        free_from: list[int] = []  # by column, the first row that is not covered
+        for top, (line, row) in enumerate(zip(lines, grid.rows)):
+            for cell in line:
+                while len(row) < len(free_from) and free_from[len(row)] > top:
+                    row.append("")
+                left = len(row)
+                merge = Merge(top, left, min(top + cell.rows, len(lines)), left + min(cell.columns, MAX_COLUMN_SPAN))
+                check_size(len(lines), merge.right, self._remaining)
+                row += [cell.text] + [""] * (merge.right - left - 1)
+                free_from[left : merge.right] = [merge.bottom] * (merge.right - left)
+                if (merge.bottom - top) * (merge.right - left) > 1:
+                    grid.merges.append(merge)
+        self._remaining -= len(lines) * len(free_from)
+        return grid
+
+
+def indents_of(rows: Iterable[Sequence[object]]) -> dict[tuple[int, int], int]:
+    """From cells that are not yet tidied."""
+    return {
+        (row, column): _indent(cell)
+        for row, cells in enumerate(rows)
+        for column, cell in enumerate(cells[:INDENTED_COLUMNS])
+        if type(cell) is str and cell[:1].isspace() and not cell.isspace()
+    }
+
+
+def _indent(text: str) -> int:
+    spaces = text[: len(text) - len(text.lstrip())]
+    return len(spaces) + (INDENT_WIDTH - 1) * spaces.count("\u3000")
+
+
+def title_from_paragraphs(nearest_first: Iterable[str]) -> str:
+    """The short line above a document's table, with the line of units that may stand between them."""
+    lines: list[str] = []
+    for text in filter(None, nearest_first):
+        if len(text) > MAX_TITLE_LENGTH or text.endswith("다."):
+            break
+        lines.insert(0, text)
+        if not text.startswith(("(", "[단위", "단위")):
+            break
+    return " ".join(lines)

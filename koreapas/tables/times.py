@@ -1,0 +1,107 @@
+"""Telling a column of dates or periods from one of numbers, and settling how it is spelled."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from koreapas.tables.column import Column, Kind
+from koreapas.values.dates import ORDERS
+from koreapas.values.periods import NO_YEAR, TERM_ZERO, Grain, Period, read_period
+
+MIN_SHARE = 0.8  # of its distinct texts
+
+_TIME_HEADER = re.compile(
+    r"(?:[연년]도|[연년]월일?|시점|시기|기간|일자|일시|날짜|일|월|^[연년]|^해|분기|시즌|기수)별?(?: ?\(.*\))?$"
+    r"|(?<![a-z])(?:year|date|month|period|season|time|ym)(?![a-z])"
+)
+_NAMELESS = re.compile(r"|구 ?분|항목")
+_MONTH_HEADER = re.compile(r"(?:[가-힣]{2} ?)?(?<![개년연])월별?|month")
+_LIKE_A_NUMBER = re.compile(r"[\d.]*\d")
+_LIKE_A_COUNT = re.compile(r"\d\d ?년|\d+ ?기")
+_LENGTH_OF_TIME = re.compile(r"기간|근속|경력|[연년]수|연한|수명")
+_PADDED_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0[1-9]|1[0-2])")
+_THREE_PARTS = re.compile(r"\d\d?([-./])\d\d?\1\d\d(\d\d)?(?!\d)")
+_SHORT_OCTOBER = re.compile(r"\d{4}\.1")
+
+
+class Times(NamedTuple):
+    periods: list[Period | None]  # for each distinct text
+    doubt: str = ""  # why some have none, though they are dates
+
+
+def read_times(header: str, texts: Sequence[str], sample: Sequence[str], is_leading: bool) -> Times | None:
+    """`texts` are the column's distinct ones in order of appearance, and `header` is folded."""
+    if not sample:
+        return None
+    if _MONTH_HEADER.fullmatch(header) and all(text.isdecimal() and 1 <= int(text[:3]) <= 12 for text in sample):
+        return Times([Period.of(NO_YEAR, int(text), grain=Grain.MONTH) if text.isdecimal() else None for text in texts])
+    if not _may_be_times(header, sample, is_leading):
+        return None
+    has_orders = any("/" in text or _THREE_PARTS.match(text) for text in sample)
+    counts = {order: _count_read(sample, order) for order in (ORDERS if has_orders else ORDERS[:1])}
+    orders = [order for order, count in counts.items() if count == max(counts.values())]
+    if counts[orders[0]] < MIN_SHARE * len(sample):
+        return None
+    texts = _with_octobers(texts)
+    if orders[0] == "ymd" and not any("/" in text for text in sample):  # 24.03.01 is the Korean way
+        orders = orders[:1]
+    readings = [{read_period(text, order) for order in orders} - {None} for text in texts]
+    periods = [next(iter(found)) if len(found) == 1 else None for found in readings]
+    is_unsure = any(len(found) > 1 for found in readings)
+    return Times(periods, "could be several dates; write the column as 2024-03-01" if is_unsure else "")
+
+
+def _count_read(sample: Sequence[str], order: str) -> int:
+    misses, spare = 0, (1 - MIN_SHARE) * len(sample)
+    for text in sample:
+        misses += read_period(text, order) is None
+        if misses > spare + 1:  # as it is at once in a column of names
+            return 0
+    return len(sample) - misses
+
+
+def _may_be_times(header: str, sample: Sequence[str], is_leading: bool) -> bool:
+    """2019, 2023.10 and 19년 may as well be amounts, and then only the header or the order can tell."""
+    if all(map(_LIKE_A_COUNT.fullmatch, sample)) and _LENGTH_OF_TIME.search(header):
+        return False
+    if not all(_LIKE_A_COUNT.fullmatch(t) or (_LIKE_A_NUMBER.fullmatch(t) and t.count(".") < 2) for t in sample):
+        return True
+    if _TIME_HEADER.search(header) and not header[0].isdecimal():
+        return True
+    if not is_leading:
+        return False
+    is_ordered = list(sample) in (sorted(sample), sorted(sample, reverse=True))
+    return is_ordered and bool(
+        _NAMELESS.fullmatch(header) or (len(sample) > 2 and all(map(_PADDED_MONTH.fullmatch, sample)))
+    )
+
+
+def _with_octobers(texts: Sequence[str]) -> Sequence[str]:
+    """A spreadsheet that took 2023.10 for a number shows 2023.1, while January stays 2023.01."""
+    is_padded = any(_PADDED_MONTH.fullmatch(text) and text[5] == "0" for text in texts)
+    known = set(texts)
+
+    def is_october(text: str) -> bool:
+        return is_padded or (f"{text}1" in known and f"{text[:5]}2" not in known)
+
+    return [f"{text}0" if _SHORT_OCTOBER.fullmatch(text) and is_october(text) else text for text in texts]
+
+
+def time_column(
+    name: str, periods: Sequence[Period | None], codes: np.ndarray, texts: Sequence[str], first_term_year: int | None
+) -> Column:
+    periods = [period and dated(period, first_term_year) for period in periods]
+    starts = np.array([period.start if period else np.nan for period in periods], dtype=float)
+    grains = np.array([period.grain if period else 0 for period in periods], dtype=np.int8)
+    kind = Kind.DATE if (grains >= Grain.DAY).any() else Kind.PERIOD
+    written = np.array(texts, dtype=object)
+    return Column(name, kind, starts[codes], texts=written, grains=grains[codes], first_term_year=first_term_year)
+
+
+def dated(period: Period, first_term_year: int | None) -> Period | None:
+    """제52기 as its year, if that is known."""
+    if not (first_term_year and period.is_term):
+        return period
+    return period.in_year(first_term_year + period.moment.year - TERM_ZERO - 1)
