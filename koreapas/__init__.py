@@ -5,14 +5,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from koreapas.answers.answer import Answer, Cell
+    from koreapas.api import run
     from koreapas.errors import KoreapasError
     from koreapas.loading.load import load
     from koreapas.loading.model import Conversation, Model
+    from koreapas.query.query import Query
     from koreapas.tables.readers.reading import read_tables
     from koreapas.tables.table import Table
     from koreapas.values.column import rank_column
 
-__all__ = ["Answer", "Cell", "Conversation", "KoreapasError", "Model", "Table", "load", "rank_column", "read_tables"]
+__all__ = [
+    "Answer",
+    "Cell",
+    "Conversation",
+    "KoreapasError",
+    "Model",
+    "Query",
+    "Table",
+    "load",
+    "rank_column",
+    "read_tables",
+    "run",
+]
 
 # Resolved on first use, so that `import koreapas` and `koreapas --help` load no heavy library.
 _HOMES = {
@@ -21,10 +35,12 @@ _HOMES = {
     "Conversation": "loading.model",
     "KoreapasError": "errors",
     "Model": "loading.model",
+    "Query": "query.query",
     "Table": "tables.table",
     "load": "loading.load",
     "rank_column": "values.column",
     "read_tables": "tables.readers.reading",
+    "run": "api",
 }
 
 

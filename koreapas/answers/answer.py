@@ -2,11 +2,15 @@
 
 from dataclasses import asdict, dataclass, field
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from koreapas.answers.heat_map import HeatMap
 from koreapas.answers.operations import Cells, Result
 from koreapas.answers.places import Place
+from koreapas.query.query import Query
+
+if TYPE_CHECKING:
+    import polars
 
 
 @dataclass(frozen=True)
@@ -69,11 +73,26 @@ class Answer:
     operation: str = "NONE"
     unit: str | None = None
     place: Place | None = None
-    # For declining: the table lacks the "entity" or the "attribute", the "units" do not mix, or it is "unsure".
+    # For declining: the table lacks the "entity" or the "attribute", the "units" do not mix, the result is "empty",
+    # or it is "unsure".
     reason: str | None = None
     alternatives: list[Alternative] = field(default_factory=list, repr=False)
     heat_map: HeatMap | None = field(default=None, repr=False, compare=False)
     formula: str = ""  # how a computed answer was worked out, such as SUM(유임승차) where 호선명 = 2호선
+    items: list[str] = field(default_factory=list, repr=False)  # that `text` joins
+    query: Query | None = field(default=None, repr=False)
+    explanation: str = field(default="", repr=False)  # in Korean
+    unread: list[str] = field(default_factory=list)  # the words for which it declined
+    warnings: list[str] = field(default_factory=list)
+    columns: dict[str, list[Any]] | None = field(default=None, repr=False)  # of a query's result
+
+    @property
+    def result(self) -> "polars.DataFrame":
+        import polars
+
+        if self.columns is None:
+            return polars.DataFrame({"answer": self.items}, schema={"answer": polars.String})
+        return polars.DataFrame(self.columns)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -87,12 +106,19 @@ class Answer:
             "reason": self.reason,
             "place": asdict(self.place) if self.place else None,
             "alternatives": [asdict(alternative) for alternative in self.alternatives],
+            "items": self.items,
+            "query": self.query.to_dict() if self.query else None,
+            "explanation": self.explanation,
+            "unread": self.unread,
+            "warnings": self.warnings,
         }
 
     def _repr_html_(self) -> str:
         text = "No answer" if self.text is None else f"{self.text} {self.unit or ''}".strip()
         summary = f"<p>{escape(self.question)}<br><b>{escape(text)}</b> (confidence {self.confidence:.2f})</p>"
-        summary += f"<p>{escape(self.formula)}</p>" if self.formula else ""
+        summary += "".join(
+            f"<p>{escape(line)}</p>" for line in (self.explanation, self.formula, *self.warnings) if line
+        )
         # The classes keep a notebook from typesetting what stands between two dollar signs.
         return (
             f'<div class="tex2jax_ignore mathjax_ignore">{summary}{self.heat_map.html() if self.heat_map else ""}</div>'

@@ -75,7 +75,7 @@ def ask(
     tables = [
         one
         for path in (file, *(more_files or []))
-        for one in _tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows)
+        for one in tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows)
     ]
 
     loaded = load(model, device=device)
@@ -107,7 +107,7 @@ def _typed_questions() -> Iterator[str]:
     return takewhile(bool, map(str.strip, sys.stdin))
 
 
-def _tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
+def tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
     from koreapas.tables.readers.reading import read_folder, read_tables
 
     tables = read_folder(path, leave_out=out, **options) if path.is_dir() else read_tables(path, **options)

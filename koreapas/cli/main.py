@@ -15,6 +15,7 @@ from koreapas.cli import (
     export,
     mlm_accuracy,
     multihop,
+    query,
     read,
     report,
     serve,
@@ -29,6 +30,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(ask.ask)
+app.command()(query.query)
 app.command()(read.read)
 app.command()(serve.serve)
 app.command()(synthesize.synthesize)

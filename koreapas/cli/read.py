@@ -24,7 +24,9 @@ def read(
     if not tables:
         print(f"{file} has no table with a header and rows.", file=sys.stderr)
     if as_json:
-        print_json([{"title": one.title, "header": one.header, "rows": one.rows} for one in tables])
+        from koreapas.tables.description import describe
+
+        print_json([{"title": one.title, "header": one.header, "rows": one.rows, **describe(one)} for one in tables])
         return
     from koreapas.cli.terminal import show_table
 

@@ -18,6 +18,7 @@ _REASONS: dict[str | None, str] = {
     "entity": "the table has no row for what is asked about",
     "attribute": "the table has no column for what is asked",
     "units": "those cells hold no numbers, or are in units that do not mix",
+    "empty": "no row fits, or its cell is blank",
     "unsure": "the model is too unsure",
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -62,17 +63,20 @@ def show_lines(question: str, answer: str, details: Sequence[str]) -> None:
 
 def show_answer(answer: Answer) -> None:
     console = Console()
-    console.print(_text(answer.question, "bold"), soft_wrap=True)
-    confidence = _text(f"(confidence {answer.confidence:.2f})", "dim")
+    if answer.question:  # a query that was written by hand has none, and is not in doubt
+        console.print(_text(answer.question, "bold"), soft_wrap=True)
+    confidence = _text(f"(confidence {answer.confidence:.2f})" if answer.question else "", "dim")
     if answer.text is None:
         console.print(_text(f"  No answer: {_REASONS[answer.reason]}", "yellow"), confidence, soft_wrap=True)
     else:
         console.print(_text(f"  {answer.text} {answer.unit or ''}".rstrip(), "bold green"), confidence, soft_wrap=True)
-    if answer.formula:
-        console.print(_text(f"  {answer.formula}"), soft_wrap=True)
+    for line in filter(None, [answer.explanation, answer.formula]):
+        console.print(_text(f"  {line}"), soft_wrap=True)
+    for warning in answer.warnings:
+        console.print(_text(f"  Note: {warning}", "yellow"), soft_wrap=True)
     if answer.place and answer.heat_map:
         place, source = answer.place, answer.heat_map.table
-        cells = {(cell.row, cell.column) for cell in answer.cells}
+        cells = {(cell.row, cell.column) for cell in answer.cells if cell.table == answer.cells[0].table}
         name = place.cell_name if len(cells) == 1 else f"{len(cells):,} cells from {place.address}"
         console.print(
             _text("  " + " · ".join(filter(None, [place.file, place.sheet, place.title, name]))), soft_wrap=True

@@ -1,7 +1,7 @@
 """One column's typed values, whether it was read from a file or worked out."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -66,8 +66,10 @@ class Column:
     faults: np.ndarray | None = None  # for a row that has no value and must not be passed over, why; otherwise None
     path: tuple[str, ...] = ()  # the header's levels, from the top
     reveals: int = 0  # the bits of TypedTable.hidden that naming one of its values clears
+    unrivalled: np.ndarray | None = None  # and for each row, those that all the rows with its value have
 
     words: Sequence[str] = ()  # of text or codes: the distinct ones, in order
+    places: Mapping[str, int] = field(default_factory=dict)  # among them, by text_key
 
     units: tuple[Unit, ...] = (Unit(),)
     unit_of_row: np.ndarray | None = None  # places in `units`, if there are several
@@ -86,7 +88,17 @@ class Column:
         spelling = {key: text for key, text in zip(keys[::-1], distinct[::-1]) if key not in _BLANK}
         places = {key: place for place, key in enumerate(sorted(spelling, key=natural_order))}
         values = np.array([places.get(key, np.nan) for key in keys], dtype=float)[codes.astype(int)]
-        return cls(name, kind, values, texts=np.array(texts, dtype=object), words=[*map(spelling.get, places)], **more)  # type: ignore[list-item]
+        words = [spelling[key] for key in places]
+        return cls(name, kind, values, texts=np.array(texts, dtype=object), words=words, places=places, **more)
+
+    @classmethod
+    def of_words(cls, name: str, words: Sequence[str], values: np.ndarray, **more: Any) -> "Column":
+        """For words with an order of their own, such as weekdays."""
+        places = {text_key(word): place for place, word in enumerate(words)}
+        return cls(name, Kind.TEXT, values, words=words, places=places, **more)
+
+    def called(self, name: str) -> "Column":
+        return replace(self, name=name)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -121,6 +133,22 @@ class Column:
         """Of dates and periods: the first second after each."""
         assert self.grains is not None
         return shifted(self.values, self.grains, 1)
+
+    @cached_property
+    def is_yearless(self) -> bool:
+        """Such as 3월."""
+        starts = self.values[self.known] if self.kind.is_time else self.values[:0]
+        return len(starts) > 0 and not Period(starts[0], Grain.DAY).has_year
+
+    def naming(self, rows: np.ndarray) -> np.ndarray:
+        """The bits of TypedTable.hidden that are cleared by naming the values in the mask `rows`."""
+        return rows * (self.reveals if self.unrivalled is None else self.reveals | self.unrivalled)
+
+    def with_nil(self) -> "Column":
+        """With 0 for each dash that stands for it."""
+        if not self.dash_is_nil or self.texts is None:
+            return self
+        return replace(self, values=np.where(self.texts == "-", 0, self.values), dash_is_nil=False)
 
     def require(self, *kinds: Kind) -> "Column":
         if self.kind not in kinds:
@@ -158,6 +186,7 @@ class Column:
             lineage=self.lineage.through(lambda wanted: rows[wanted]),
             texts=taken(self.texts, ""),
             faults=taken(self.faults, None),
+            unrivalled=taken(self.unrivalled, 0),
             unit_of_row=taken(self.unit_of_row, 0),
             grains=taken(self.grains, 0),
             precise=precise and (lambda row: precise(rows[row])),
@@ -185,7 +214,8 @@ class Column:
             return self
         texts = self.texts if self.texts is not None else [self.shown(row) for row in range(len(self))]
         faults = self.faults if self.texts is None else None
-        return Column.of_texts(self.name, texts, lineage=self.lineage, reveals=self.reveals, faults=faults)
+        naming = {"reveals": self.reveals, "unrivalled": self.unrivalled}
+        return Column.of_texts(self.name, texts, Kind.TEXT, lineage=self.lineage, faults=faults, **naming)
 
     def by_word(self, results: Sequence[Any], nothing: Any = np.nan, dtype: type = float) -> np.ndarray:
         """From a result for each of `words` to one for each row."""
@@ -194,7 +224,7 @@ class Column:
 
 def significant(values: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):
-        scale = 10.0 ** (COMPARED_DIGITS - 1 - np.floor(np.log10(np.abs(values)))).clip(-200, 200)
+        scale = 10.0 ** (COMPARED_DIGITS - 1 - np.floor(np.log10(np.abs(values)))).clip(0, 200)
     return np.round(values * scale) / scale
 
 

@@ -25,7 +25,8 @@ MIN_CODE_SHARE = 0.7
 SMALL_COUNT = 3  # a column of counts that comes as low as this, and never to 0, prints 0 as a dash
 
 _CODE_HEADER = re.compile(
-    r"(?:코드|번호|연번|순번|학번|사번|(?:^|대표|휴대)전화|연락처|팩스|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\))?$"
+    r"(?:코드|번호|연번|순번|학번|사번|(?:^|대표|휴대)전화|연락처|팩스"
+    r"|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\))?$"
 )
 _PADDED = re.compile(r"0\d+[가-힣]?")
 _NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반|차|회차|학년|구역|급)")

@@ -4,12 +4,11 @@ import re
 
 from koreapas.tables.table import NAMING_COLUMNS, Table
 from koreapas.values.figures import read_figure
-from koreapas.values.units import UNIT, Unit
+from koreapas.values.units import NAMED_UNIT, Unit
 
 UNMEASURED = re.compile(r"(?:연도|년도|^년|^월|시점|기간|코드|번호|순위|연번|ID)$")
 RATE = re.compile(r"[율률](?![가-힣])|비중|구성비|%")
 
-_NAMED_UNIT = re.compile(rf"[(\[] ?(?:단위 ?[:：]? ?)?({UNIT}(?:/{UNIT})?) ?[)\]]")
 _STATED_UNIT = re.compile(r"(?:단위|unit) ?[:：] ?([^)\]]{1,30}?) ?(?:[)\]]|$)", re.IGNORECASE)
 _BETWEEN_UNITS = re.compile(r" ?(?:,(?!\d{3})|\.(?!\d)) ?")
 _PRICED = re.compile(r"[액비료가금]$|가격|매출|예산|이익|수입|지출")
@@ -25,7 +24,7 @@ def unit_of(table: Table, row: int, column: int) -> str | None:
 
 def header_unit(table: Table, column: int) -> str | None:
     name = table.header[column]
-    if units := _NAMED_UNIT.findall(name):
+    if units := NAMED_UNIT.findall(name):
         is_per_area = _PRICED.search(name.partition("(")[0].strip()) and Unit(units[-1]).dimension == "area"
         return None if is_per_area else units[-1]
     listed = table.source.units if table.source else {}
@@ -35,7 +34,7 @@ def header_unit(table: Table, column: int) -> str | None:
 
 def has_row_units(table: Table, column: int) -> bool:
     leading = range(min(column, NAMING_COLUMNS))
-    return "단위" in table.header or any(_NAMED_UNIT.search("\n".join(table.column(place))) for place in leading)
+    return "단위" in table.header or any(NAMED_UNIT.search("\n".join(table.column(place))) for place in leading)
 
 
 def row_unit(table: Table, row: int, column: int) -> str | None:
@@ -46,7 +45,7 @@ def row_unit(table: Table, row: int, column: int) -> str | None:
         stated = cells[table.header.index("단위")]
         if stated:
             return stated
-    units = _NAMED_UNIT.findall(" ".join(cells[: min(column, NAMING_COLUMNS)]))
+    units = NAMED_UNIT.findall(" ".join(cells[: min(column, NAMING_COLUMNS)]))
     return units[-1] if units else None
 
 
@@ -64,7 +63,7 @@ def table_unit(table: Table, column: int, row: int = 0) -> str | None:
         return _the_one_for(name, _BETWEEN_UNITS.split(stated[1]))
     # In the corner a unit is the table's only if that column holds names, not measurements of its own.
     corner = "" if read_figure(table.rows[row][0]) else table.header[0]
-    units = _NAMED_UNIT.findall(f"{table.title} {corner}")
+    units = NAMED_UNIT.findall(f"{table.title} {corner}")
     return _the_one_for(name, units) if len(units) == 1 else None
 
 

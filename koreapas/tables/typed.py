@@ -74,11 +74,15 @@ class TypedTable:
         taken = cache(lambda place: self.column(place).take(rows))
         return replace(self, column=taken, hidden=self.hidden[rows], source_rows=source_rows)
 
+    def with_hidden(self, hidden: np.ndarray) -> "TypedTable":
+        return replace(self, hidden=hidden)
+
     def with_column(self, column: Column) -> "TypedTable":
         """In place of the one of its name, or after the others."""
         names = list(dict.fromkeys([*self.names, column.name]))
         place = names.index(column.name)
-        return replace(self, names=names, column=lambda other: column if other == place else self.column(other))
+        keys = self.keys if self.keys and place >= self.keys else None
+        return replace(self, names=names, column=lambda at: column if at == place else self.column(at), keys=keys)
 
     def with_only(self, columns: Sequence[Column]) -> "TypedTable":
         return replace(TypedTable.of_columns(columns, self.hidden), outline=self.outline, source_rows=self.source_rows)
@@ -116,9 +120,19 @@ def type_table(table: Table) -> TypedTable:
         if _names_rows(one)
     ]
     outline = find_outline(labels, *summable([one for one in searched if not _names_rows(one)], count))
-    return TypedTable(
-        names, column, outline.hidden, outline, np.arange(count), first_term_year=first_term_year(table.title)
-    )
+    finished = cache(lambda place: _with_unrivalled(column(place), outline.hidden))
+    term_year = first_term_year(table.title)
+    return TypedTable(names, finished, outline.hidden, outline, np.arange(count), first_term_year=term_year)
+
+
+def _with_unrivalled(column: Column, hidden: np.ndarray) -> Column:
+    """If the one row of 세종 is called 소계 in the next column, then 세종 is enough to name it."""
+    if column.reveals <= 0 or not (hidden & ~column.reveals).any():
+        return column
+    values, codes = np.unique(column.as_text().values, return_inverse=True)
+    shared = np.where(np.isnan(values), 0, -1)
+    np.bitwise_and.at(shared, codes, hidden)
+    return replace(column, unrivalled=shared[codes])
 
 
 def _names_rows(column: Column) -> bool:

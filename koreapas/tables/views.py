@@ -146,4 +146,5 @@ def stacked(columns: Sequence[Column]) -> Column:
         precise=precise,
         dash_is_nil=any(column.dash_is_nil for column in columns),
         reveals=0,
+        unrivalled=None,
     )

@@ -54,6 +54,7 @@ _DIMENSIONS = {name: kind for kind, sizes in _MEASURES.items() for names in size
 }
 _CURRENCY = re.compile(r"[$₩\\€£¥]|usd|krw|eur|jpy|cny|gbp")
 _COUNTER = re.compile(r" ?(%|[가-힣]{1,3})(?![가-힣])")
+NAMED_UNIT = re.compile(rf"[(\[] ?(?:단위 ?[:：]? ?)?({UNIT}(?:/{UNIT})?) ?[)\]]")
 _FIRST_DIGIT = re.compile(r"\.?\d")
 
 
@@ -77,6 +78,11 @@ class Unit(NamedTuple):
     @property
     def is_money(self) -> bool:
         return any(self.dimension == names.split()[0] for names in _CURRENCIES)
+
+    @property
+    def is_count(self) -> bool:
+        """Such as 명, 건 or 개."""
+        return bool(self.name) and not self.is_money and self.dimension not in (*_MEASURES, "%", "°c")
 
     def mixes_with(self, other: "Unit") -> bool:
         return None in (self.dimension, other.dimension) or self.dimension == other.dimension
@@ -105,3 +111,8 @@ def written_unit(text: str) -> Unit:
 def stated_unit(name: str) -> Unit:
     """From a header or a title, where a scale may be part of it: 천 명 has the size 1,000."""
     return Unit(name, Unit(name).scale * written_unit(f"1{fold(name)}").size)
+
+
+def unit_in_name(name: str) -> str:
+    """천 원 for "매출(천 원)", and empty if there is none."""
+    return ["", *NAMED_UNIT.findall(name)][-1]

@@ -54,4 +54,5 @@ def best_answer(
         alternatives=alternatives[1:],
         heat_map=heat_map,
         formula=best.formula,
+        items=list(best.items),
     )

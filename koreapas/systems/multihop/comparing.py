@@ -26,7 +26,7 @@ def _years(text: str) -> tuple[float, float] | None:
     """The first and last moment that a date can mean."""
     if not (found := first_date(text)):
         return None
-    year, month, day, _ = found[0]
+    year, month, day = found[0].year, found[0].month, found[0].day
     return (year or 0) + (max(month, 1) * 31 + day) / 372, (year or 0) + ((month or 12) * 31 + (day or 31)) / 372
 
 

@@ -17,7 +17,7 @@ def is_metadata(grid: Grid) -> bool:
 
 def described_by(metadata: Grid, grids: Iterable[Grid]) -> list[Grid]:
     facts = {row[0].lstrip("○ "): row[1] for row in metadata.rows if len(row) > 1 and row[1]}
-    title = " ".join(filter(None, [facts.get("통계표명"), "단위" in facts and f"(단위: {facts['단위']})"]))
+    title = " ".join(filter(None, [facts.get("통계표명"), f"(단위: {facts['단위']})" if "단위" in facts else ""]))
     units = {
         key.rpartition(">")[2].strip(): found[1]
         for key, text in facts.items()

@@ -11,9 +11,9 @@ MIN_FITTING_SHARE = 0.7  # of the rows that have parts: those that are no smalle
 _DEEPEST = 1000
 
 
-def nested_parents(names: Sequence[str], indents: Sequence[int], figures: np.ndarray) -> np.ndarray:
+def nested_parents(names: np.ndarray, indents: Sequence[int], figures: np.ndarray) -> np.ndarray:
     """For each row, the one that it stands under, or -1."""
-    has_figure = figures.any(axis=1)
+    has_figure = np.asarray(figures.any(axis=1))
     marks = [2 * bullet_width(name) + indent for name, indent in zip(names, indents)]
     parents = _parents(marks)
     if len(set(marks)) > MAX_LEVELS or not _is_deliberate(parents, marks, figures):

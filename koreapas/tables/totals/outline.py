@@ -41,6 +41,7 @@ class Outline:
     is_guess: np.ndarray  # its name alone does not give it its role
     names: np.ndarray  # of the rows that are not data
     parents: dict[int, np.ndarray] = field(default_factory=dict)  # by column: the row that each is within, or -1
+    labels: dict[int, np.ndarray] = field(default_factory=dict)  # by column: its texts
     breakdowns: np.ndarray | None = None  # such as 성별 and 연령별, each of which counts everyone
 
     def mark(self, label: Label, rows: np.ndarray | int, role: Role, is_guess: bool = False) -> None:
@@ -79,6 +80,7 @@ def find_outline(labels: Sequence[Label], figures: np.ndarray, has_figure: np.nd
     outline = Outline(zeros.astype(np.int8), zeros.copy(), zeros.astype(bool), np.full(count, "", dtype=object))
     if count < 2:
         return outline
+    outline.labels = {label.place: label.texts for label in labels}
     possible = {label.place: _mark_named(outline, label, labels) for label in labels}
     for label in labels[::-1]:
         _mark_long_periods(outline, label, labels)

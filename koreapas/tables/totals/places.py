@@ -48,7 +48,7 @@ def _followed(names: Sequence[str], is_within: Callable[[str, str], bool]) -> di
 
 
 def _is_near_sum(own: np.ndarray, parts: np.ndarray) -> bool:
-    return len(parts) > 1 and own.any() and (np.abs(parts.sum(axis=0) - own) <= NEARLY * own).mean() >= 0.5
+    return bool(len(parts) > 1 and own.any() and (np.abs(parts.sum(axis=0) - own) <= NEARLY * own).mean() >= 0.5)
 
 
 def _is_sum_or_mean(own: np.ndarray, parts: np.ndarray) -> bool:

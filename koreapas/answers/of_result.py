@@ -1,0 +1,37 @@
+"""A query's result, as an answer."""
+
+from collections.abc import Sequence
+
+from koreapas.answers.answer import Answer, Cell
+from koreapas.answers.heat_map import HeatMap
+from koreapas.answers.places import place_of
+from koreapas.query.result import Result
+from koreapas.tables.table import Table
+
+
+def answer_of(result: Result, tables: Sequence[Table], question: str = "", confidence: float = 1.0) -> Answer:
+    query, items = result.query, result.items
+    cells = [Cell(*cell, tables[cell[0]].rows[cell[1]][cell[2]]) for cell in result.cells] if items else []
+    place = heat_map = None
+    if cells:
+        table = tables[cells[0].table]
+        place = place_of(table, cells[0].row, cells[0].column)
+        own = [(cell.row, cell.column) for cell in cells if cell.table == cells[0].table]
+        heat_map = HeatMap.of_cells(table, own, confidence)
+    return Answer(
+        question,
+        ", ".join(items) if items else None,
+        cells,
+        confidence,
+        query.operation,
+        unit=result.unit,
+        place=place,
+        reason=None if items else "empty",
+        heat_map=heat_map,
+        formula=str(query),
+        items=items,
+        query=query,
+        explanation=result.explanation,
+        warnings=result.warnings,
+        columns=result.by_column(),
+    )

@@ -1,0 +1,46 @@
+"""koreapas query."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from koreapas.cli.ask import tables_at
+from koreapas.cli.options import HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
+from koreapas.errors import KoreapasError
+
+
+def _print_schema(is_asked: bool) -> None:
+    if is_asked:
+        from koreapas.query.query import Query
+
+        print_json(Query.json_schema())
+        raise typer.Exit
+
+
+def query(
+    file: Annotated[Path, typer.Argument(help="A file with tables, or a folder of such files.")],
+    query_file: Annotated[typer.FileBinaryRead, typer.Argument(metavar="QUERY.json", help="Or - for standard input.")],
+    sheet: SheetOption = None,
+    table: TableOption = None,
+    header_rows: HeaderRowsOption = None,
+    as_json: JsonOption = False,
+    schema: Annotated[
+        bool, typer.Option("--schema", callback=_print_schema, is_eager=True, help="Print a query's JSON Schema.")
+    ] = False,
+) -> None:
+    """Run a query, written as JSON, on the tables of a file. No model is involved."""
+    from koreapas.api import run
+    from koreapas.cli.terminal import show_answer
+    from koreapas.query.grammar import MAX_CHARACTERS
+    from koreapas.query.query import Query
+
+    try:
+        parsed = Query.from_json(query_file.read(4 * MAX_CHARACTERS).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise KoreapasError(f"{query_file.name} is not UTF-8 text; save it as UTF-8") from None
+    answer = run(tables_at(file, None, sheet=sheet, table=table, header_rows=header_rows), parsed)
+    if as_json:
+        print_json([answer.to_dict()])
+    else:
+        show_answer(answer)

@@ -1,0 +1,1 @@
+"""What gives a value for each row, or for each group."""

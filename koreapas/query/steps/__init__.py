@@ -1,0 +1,1 @@
+"""What takes a table and gives a table."""

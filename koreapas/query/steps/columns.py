@@ -1,0 +1,117 @@
+"""Steps that change a table's columns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from koreapas.query.expressions.aggregates import Count
+from koreapas.query.groups import Groups, listing_order
+from koreapas.query.node import Clause, Expression, Step, each, listed, printed
+from koreapas.query.scope import Scope
+from koreapas.tables.typed import TypedTable
+from koreapas.tables.views import unpivot
+
+
+@dataclass(frozen=True)
+class Derive(Step):
+    """Adds columns. Give each a name with "as", by which later steps use it."""
+
+    columns: tuple[Expression, ...]
+    op: Literal["derive"] = "derive"
+
+    def apply(self, scope: Scope) -> TypedTable:
+        table = scope.table
+        for expression in self.columns:
+            table = table.with_column(scope.value(expression))
+        return table
+
+    def clause(self) -> Clause:
+        return Clause.working_out(listed(self.columns))
+
+
+@dataclass(frozen=True)
+class Select(Step):
+    """Keeps only those columns, which may be expressions."""
+
+    columns: tuple[Expression, ...]
+    op: Literal["select"] = "select"
+
+    def apply(self, scope: Scope) -> TypedTable:
+        return scope.table.with_only([scope.value(expression) for expression in self.columns])
+
+    def clause(self) -> Clause:
+        return Clause(listed(self.columns), "가져오고", "가져왔습니다")
+
+
+def _grouped(scope: Scope, by: tuple[Expression, ...], values: tuple[Expression, ...]) -> TypedTable:
+    keys = [scope.value(key) for key in by]
+    hidden = scope.hidden_for(keys)
+    is_keyed = np.ones(len(scope), dtype=bool)
+    for key in keys:
+        scope.skip_blanks(key.check(hidden == 0), is_keyed & (hidden == 0))
+        is_keyed &= key.known
+    # A total stays in its group, where a `where` may name it, but makes no group of its own.
+    groups = Groups.of([listing_order(key) for key in keys], is_keyed)
+    has_members = groups.holding(hidden == 0) | (not keys)
+    rows = scope.on(scope.table.with_hidden(hidden)) if (hidden != scope.table.hidden).any() else scope
+    rows.members(among=is_keyed & ~np.append(has_members, True)[groups.ids])
+    numbers = np.append(np.where(has_members, has_members.cumsum() - 1, -1), -1)
+    groups = Groups(numbers[groups.ids], int(has_members.sum()))
+    within, firsts = rows.grouped(groups), groups.only(hidden == 0).firsts
+    columns = [*(key.take(firsts) for key in keys), *(within.value(value) for value in values)]
+    return TypedTable.of_columns(columns, np.zeros(groups.count, dtype=np.int64), keys=len(keys))
+
+
+@dataclass(frozen=True)
+class Summarize(Step):
+    """One row for each group by `by`, or one in all, with `values` such as sum and count, or arithmetic on them."""
+
+    values: tuple[Expression, ...]
+    by: tuple[Expression, ...] = ()
+    op: Literal["aggregate"] = "aggregate"
+
+    def apply(self, scope: Scope) -> TypedTable:
+        return _grouped(scope, self.by, self.values)
+
+    def clause(self) -> Clause:
+        return Clause.working_out(each(self.by) + listed(self.values))
+
+    def __str__(self) -> str:
+        return printed(self.values) + (f" BY {printed(self.by)}" if self.by else "")
+
+
+@dataclass(frozen=True)
+class Mode(Step):
+    """The commonest value of `of`, or all that are equally common."""
+
+    of: Expression
+    op: Literal["mode"] = "mode"
+
+    def apply(self, scope: Scope) -> TypedTable:
+        counted = _grouped(scope, (self.of,), (Count("count"),))
+        counts = counted.column(1).values
+        return counted.with_only([counted.column(0)]).take(np.flatnonzero(counts == counts.max(initial=0)))
+
+    def clause(self) -> Clause:
+        return Clause.working_out(f"가장 많이 나오는 {self.of.wording()}")
+
+
+@dataclass(frozen=True)
+class Unpivot(Step):
+    """Turns the headers of `columns` into a column `name` (기간 or 항목), and their cells into one, `value` (값).
+
+    With no `columns` it takes the periods across the top, or else all the figures. Under periods, each thing that is
+    measured keeps a column of its own: 2022 인구 and 2023 인구 become 기간 and 인구.
+    """
+
+    columns: tuple[str, ...] = ()
+    name: str = ""
+    value: str = ""
+    op: Literal["unpivot"] = "unpivot"
+
+    def apply(self, scope: Scope) -> TypedTable:
+        return unpivot(scope.table, [scope.table.place_of(name) for name in self.columns], self.name, self.value)
+
+    def clause(self) -> Clause:
+        return Clause("가로로 놓인 열", "세로로 펴고", "세로로 폈습니다")
