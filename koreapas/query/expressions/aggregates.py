@@ -203,7 +203,8 @@ class Across(Expression):
     op: Literal["across"] = "across"
 
     def evaluate(self, scope: Scope) -> Column:
-        columns = [_measure(scope, part, self.statistic) for part in self.of]
+        filled = [part for part in self.of if (one := scope.value(part)).known.any() or one.faulty.any()]
+        columns = [_measure(scope, part, self.statistic) for part in filled or self.of]
         if len({column.kind.is_time for column in columns}) > 1:
             raise KoreapasError("some of the columns hold dates, and others numbers")
         cells = stacked([column.with_nil() if self.statistic == "sum" else column for column in columns])

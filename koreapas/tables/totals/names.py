@@ -25,7 +25,23 @@ _CERTAIN = re.compile(
 _LIKELY = re.compile(
     rf"(?:전 ?[국체]|평 ?균|.+ (?:전체|평균)|(?:전체|전국)평균|totals?|all|average|whole country){_REMARK}"
 )
-_POSSIBLE = re.compile(rf"(?:[총합].*|전[체산연국].*|.+(?:계|총액|총량|총수|누적|전체)|totals? .*|sum){_REMARK}")
+_POSSIBLE = re.compile(
+    rf"(?:[총합].*|전 ?(?:체|국|산업|연령).*|.+(?:계|총액|총량|총수|누적|전체)|totals? .*|sum){_REMARK}"
+)
+# Words that only happen to begin or end as a total's name does.
+_ORDINARY = re.compile(
+    r"(?:총[무괄장리회각판재선독영기]|총학생|합[판천정덕성금격의창동숙병작주법리]|합기도).*"
+    r"|.*(?:[염산수탄질요효불규]소|알칼리|인문|자연|이공|공학|의약|예체능|실업|전문|일반|특성화|온도|체온|체중|혈압|압력"
+    r"|생태|산란|신경|순환|호흡기|소화기|[기시회설세단관체경한삼육영])계"
+)
+_NUMBERINGS = [
+    re.compile(style)
+    for style in (
+        r"(?:[ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫ]+\.?|[IVX]+\.) ?\S", r"\d\d?\. ?[^\d\s]", r"\d\d?[.-]\d\d?\.? [^\d\s]",
+        r"[가나다라마바사아자차카타파하]\. ?\S", r"\d\d?\) ?\S", r"[가나다라마바사아자차카타파하]\) ?\S",
+        r"\(\d\d?\) ?\S", r"\([가나다라마바사아자차카타파하]\) ?\S", r"[①-⑳] ?\S", r"[□■] ?\S", r"[○ㅇ◦●] ?\S",
+    )
+]  # fmt: skip
 _PART = re.compile(r"\(?(?:[그이] ?중 |[그이]중|of which).*|\([가-힣A-Za-z][^()]*\)")
 _BULLET = re.compile(r"(?:[-·ㆍ└ㄴ┗>_] ?)+(?=[^\d\s])")
 _NOTE = re.compile(
@@ -44,7 +60,8 @@ _REGION_GROUP = re.compile(r"비?수도권|지방|(?:\d대 ?)?(?:특·?)?광역�
 def claim_of(name: str) -> Claim:
     name = fold(name).strip("[]<>【】 ") if len(name) <= MAX_NAME_LENGTH else ""
     patterns = ((Claim.CERTAIN, _CERTAIN), (Claim.LIKELY, _LIKELY), (Claim.POSSIBLE, _POSSIBLE))
-    return next((claim for claim, pattern in patterns if pattern.fullmatch(name)), Claim.NONE)
+    claim = next((claim for claim, pattern in patterns if pattern.fullmatch(name)), Claim.NONE)
+    return Claim.NONE if claim == Claim.POSSIBLE and _ORDINARY.fullmatch(name) else claim
 
 
 def is_total_name(name: str) -> bool:
@@ -58,6 +75,11 @@ def is_part_name(name: str) -> bool:
 def bullet_width(name: str) -> int:
     found = _BULLET.match(name)
     return len(found[0].replace(" ", "")) if found else 0
+
+
+def numbering_of(name: str) -> int | None:
+    """Which of the styles Ⅰ., 1., 가., (1) and so on it begins with."""
+    return next((style for style, pattern in enumerate(_NUMBERINGS) if pattern.match(name)), None)
 
 
 def is_note(text: str) -> bool:

@@ -1,10 +1,10 @@
-"""Rows that are a part of the row above them: 그중 임차료, or one that is indented."""
+"""Rows that are a part of the row above them: 그중 임차료, or one that is indented or numbered under it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from koreapas.tables.totals.names import bullet_width, is_part_name
+from koreapas.tables.totals.names import bullet_width, is_part_name, is_total_name, numbering_of
 
 MAX_LEVELS = 8
 MIN_FITTING_SHARE = 0.7  # of the rows that have parts: those that are no smaller than each of them
@@ -14,12 +14,27 @@ _DEEPEST = 1000
 def nested_parents(names: np.ndarray, indents: Sequence[int], figures: np.ndarray) -> np.ndarray:
     """For each row, the one that it stands under, or -1."""
     has_figure = np.asarray(figures.any(axis=1))
-    marks = [2 * bullet_width(name) + indent for name, indent in zip(names, indents)]
-    parents = _parents(marks)
-    if len(set(marks)) > MAX_LEVELS or not _is_deliberate(parents, marks, figures):
-        marks = [0] * len(names)
+    indented = [2 * bullet_width(name) + indent for name, indent in zip(names, indents)]
+    fitting = (
+        marks
+        for marks in (indented, _numbered_depths(names))
+        if 1 < len(set(marks)) <= MAX_LEVELS and _is_deliberate(_parents(marks), marks, figures)
+    )
+    marks = next(fitting, [0] * len(names))
     is_part = [is_part_name(name) and has_figure[row] for row, name in enumerate(names)]
     return _parents([mark + _DEEPEST * part for mark, part in zip(marks, is_part)])
+
+
+def _numbered_depths(names: np.ndarray) -> list[int]:
+    """A new style opens a level. A row with no number is only half a level in, so it must add up to be a part."""
+    depths, open_styles = [], list[int]()
+    for name in names:
+        if (style := numbering_of(name)) is None:
+            depths.append(2 * len(open_styles) - 1 if open_styles and not is_total_name(name) else 0)
+        else:
+            open_styles[open_styles.index(style) if style in open_styles else len(open_styles) :] = [style]
+            depths.append(2 * len(open_styles) - 2)
+    return depths
 
 
 def _parents(depths: Sequence[int]) -> np.ndarray:
