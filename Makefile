@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet
 # Packages are installed uncompiled, so each process of the tests would otherwise compile torch and transformers anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: quickstart test lint
+.PHONY: quickstart test lint model calibration
 
 quickstart: outputs/quickstart/metrics.json | .venv/.user
 	$(BIN)/koreapas ask examples/libraries.csv "별빛도서관의 좌석 수는?" --model outputs/quickstart/model
@@ -19,6 +19,15 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The default model, from the project's own content.
+model: | .venv/.user
+	$(BIN)/koreapas-train +exp=default overwrite=true
+	cp outputs/default/model/* koreapas/loading/default_model/
+
+# Its confidence and threshold, on questions about the real files in KOREAPAS_DATA.
+calibration: | .venv/.user
+	$(BIN)/python benchmarks/calibrate.py
 
 outputs/quickstart/metrics.json: | .venv/.user
 	$(BIN)/koreapas-train +exp=quickstart

@@ -5,16 +5,17 @@ everyday_queries.jsonl has the question's line number, its file and a model-writ
 """
 
 import json
-import os
 from functools import cache
 from pathlib import Path
+
+from support import DATA
 
 import koreapas
 from koreapas.evaluation.everyday import read_cases
 
 
 def main() -> None:
-    cases = read_cases(Path(os.environ["KOREAPAS_DATA"]) / "everyday")
+    cases = [case for (case,) in read_cases(DATA / "everyday/questions.jsonl", DATA / "everyday/files")]
     records = [json.loads(line) for line in Path(__file__).with_suffix(".jsonl").read_text("utf-8").splitlines()]
     read = cache(koreapas.read_tables)
     right = 0

@@ -9,20 +9,20 @@ from support import DATA
 
 from koreapas.answers.answer import Choice
 from koreapas.datasets.korwikitq import DEV_FILE, read_korwikitq
+from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.labels import find_label
 from koreapas.encoding.shortlist import snapshot, synthetic_row
 from koreapas.encoding.view import View
 from koreapas.evaluation.predictions import prediction_frame, summarise, write_predictions
 from koreapas.language.lexicon import read_lexicon, respell
-from koreapas.values.column import read_column
 
 examples, lexicon = read_korwikitq(DATA / "korwikitq" / DEV_FILE), read_lexicon()
 choices, held = [], Counter()
 for example in examples:
-    table, count = example.table, len(example.table.rows)
-    values = [read_column(table.column(column)) for column in range(len(table.header))]
-    question = respell(lexicon, example.question)
-    view = View(question, table.heading, table.header, table.rows, np.arange(count), count, values, lexicon)
+    table, question = example.table, respell(lexicon, example.question)
+    view = View(
+        question, table.heading, IndexedTable(table), np.arange(len(table.rows)), np.arange(len(table.header)), lexicon
+    )
     # The best row; and in it the best-named column whose cell the question does not already quote.
     row = int(view.overlap.rows.argmax())
     column = int((view.overlap.headers - view.overlap.cells[row]).argmax())

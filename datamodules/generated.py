@@ -6,11 +6,11 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from koreapas.datasets.example import Example
-from koreapas.generation.questions.computed_examples import generate_computed
+from koreapas.generation.questions.computed import generate_computed
 from koreapas.generation.questions.embedded import embedded_tables
 from koreapas.generation.questions.lookups import generate_questions
 from koreapas.generation.questions.unanswerable import withhold
-from koreapas.generation.questions.variations import vary, with_groups_and_total
+from koreapas.generation.questions.variations import vary
 from koreapas.generation.questions.wording import Wording
 from koreapas.tables.table import Table
 
@@ -37,7 +37,6 @@ def generated_examples(
     for number in tqdm(range(rounds), "Generating questions", leave=False, delay=2):
         whole = order[number % len(order)]
         table = vary(whole, wording)
-        table = with_groups_and_total(table, wording) if computed else table
         made = generate(table, QUESTIONS_PER_VARIATION, wording, f"{name}{number}", unanswerable)
         examples += [replace(example, varied_from=whole) for example in made]
     return examples[:count]

@@ -93,6 +93,16 @@ def index_loader(groups: Sequence[list[int]]) -> DataLoader:
     return DataLoader(shares, batch_size=None)
 
 
+class _Indices(Dataset[Share]):
+    def __getitem__(self, request: Request) -> Share:
+        return Share(request.indices, [])
+
+
+def request_loader(sampler: TrainingSampler) -> DataLoader:
+    """For a module that keeps its own examples."""
+    return DataLoader(_Indices(), sampler=sampler, batch_size=None)
+
+
 def share_loader(fetch: Fetch, sampler: TrainingSampler | list[Request], settings: LoaderSettings) -> DataLoader:
     return DataLoader(
         Shares(fetch, settings.max_batch_tokens),

@@ -12,8 +12,9 @@ from tqdm import tqdm
 
 from datamodules.base import RunContext, RunDataModule
 from datamodules.generated import generated_examples, withheld_examples
-from datamodules.loading import TrainingSampler, evaluation_requests, index_loader, share_loader
+from datamodules.loading import TrainingSampler, evaluation_requests, index_loader, request_loader, share_loader
 from datamodules.store import Store, write_store
+from datamodules.written import written_split
 from koreapas.datasets.example import Example, bare_wording, distinct_tables, threads
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.examples import by_table, encode_examples
@@ -99,11 +100,12 @@ class QuestionsDataModule(RunDataModule):
         templates: str | None = None,
         computed: int = 0,
         generated_parts: int = 0,
+        written: int = 0,
     ) -> None:
         """The options are those of conf/data/questions.yaml."""
         super().__init__(context)
         abilities, has_parts = context.abilities, any(one.part for one in splits.train)
-        self.computes = abilities.computes
+        self.computes, self.searches = abilities.computes, abilities.searches
         self.has_spans = abilities.picks_parts or (abilities.learns_labelled_parts and has_parts)
         self.extra_windows = None if abilities.needs_every_window or self.has_spans else extra_windows
         # Executing a program needs more than stored arrays, and a conversation needs the model's own last answer.
@@ -120,7 +122,11 @@ class QuestionsDataModule(RunDataModule):
         made += part_examples(splits.tables, generated_parts * abilities.picks_parts, wording, "part")
         generates = generated or computed * self.computes or generated_parts * abilities.picks_parts
         self._trained_tables = distinct_tables(train) + (splits.tables if generates else [])
-        train = train * repeats + [example for example in made if bare_wording(example) not in splits.reserved]
+        rehearsed = written_split("train", written * self.searches, unanswerable, context.seed)
+        self._trained_tables += {id(one.whole_table): one.whole_table for one in rehearsed}.values()
+        train = (
+            train * repeats + rehearsed + [example for example in made if bare_wording(example) not in splits.reserved]
+        )
         self.splits = {"train": train, "validation": splits.validation, "test": splits.test}
         self.labels = {
             split: [find_label(example) for example in tqdm(examples, "Finding answers", leave=False, delay=2)]
@@ -145,7 +151,7 @@ class QuestionsDataModule(RunDataModule):
 
     def prepare_data(self) -> None:
         """Lightning calls this on one rank, before each stage."""
-        if self._encoded:
+        if self._encoded or self.searches:
             return
         for split in ["train"] if self.answers_live else self.splits:
             examples = self.splits[split]
@@ -158,7 +164,7 @@ class QuestionsDataModule(RunDataModule):
 
     def _with_targets(self) -> Iterator[tuple[int, Encoded | None]]:
         blueprint = self.context.blueprint
-        assert blueprint.system.answering
+        assert blueprint.system.answering and blueprint.system.answering.targets
         for indexed, indices in by_table(self.splits["train"]):
             for index in indices:
                 example, cell = self.splits["train"][index], self.labels["train"][index].cell
@@ -169,6 +175,11 @@ class QuestionsDataModule(RunDataModule):
                 )
 
     def train_dataloader(self) -> DataLoader:
+        if self.searches:
+            count = len(self.splits["train"])
+            return request_loader(
+                TrainingSampler(lambda _: np.arange(count), count, self.context.loader.batch_size, self.trainer)
+            )
         seed, loader, store = self.context.seed, self.context.loader, Store(self.context.scratch / "train")
         if not len(store.present):
             raise KoreapasError("the head cannot reach any training answer, so there is nothing to learn from")

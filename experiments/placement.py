@@ -13,6 +13,7 @@ from experiments.run_folder import Digests, RunFolder
 from experiments.tracking import is_main_process
 from koreapas.atomic import remove
 from koreapas.errors import KoreapasError
+from koreapas.storage.migrations import RETIRED_HEADS
 from koreapas.storage.outputs import input_within
 
 _WAY_OUT = "choose another output_dir, or add overwrite=true to start again"
@@ -54,6 +55,11 @@ def place(config: DictConfig, digests: Digests, inputs: Sequence[Path]) -> Place
         raise KoreapasError(f"{foreign} was not written by a run of this release, and would be replaced; {_WAY_OUT}")
     if home.metrics.exists():
         raise KoreapasError(f"{home.path} holds a finished run; {_WAY_OUT}")
+    if home.stored()[0]["head.losses"] in RETIRED_HEADS:
+        raise KoreapasError(
+            f"{home.path} holds an interrupted run of a head that is no longer trained; {_WAY_OUT}. To start from its "
+            f"weights, add head.losses=surface backbone.name={home.last if home.last.exists() else home.best}"
+        )
     if change := home.change(config, digests):
         raise KoreapasError(
             f"{home.path} holds an interrupted run with {change}; {_WAY_OUT}. "

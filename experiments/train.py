@@ -29,6 +29,7 @@ from koreapas.evaluation.predictions import write_predictions
 from koreapas.files import write_json
 from koreapas.language.lexicon import read_lexicon
 from koreapas.loading.backbone import Backbone, BackboneSettings, read_backbone, start_network
+from koreapas.loading.parser_start import start_parser
 from koreapas.loading.weights import read_model, save_model
 from koreapas.storage.migrations import METRICS_VERSION, METRICS_VERSION_KEY
 from koreapas.systems.blueprint import Blueprint, Origin
@@ -39,18 +40,19 @@ from lightning_modules.columns import ColumnsModule
 from lightning_modules.finetuning import DenotationsModule, FinetuningModule
 from lightning_modules.mcnemar import McNemar
 from lightning_modules.multihop import MultihopModule
+from lightning_modules.parsing import DenotationsParsingModule, ParsingModule
 from lightning_modules.predicting import PredictingModule
 from lightning_modules.pretraining import PretrainingModule
 
 Settings = TypeVar("Settings")
 
 PAPER_BACKBONE, PAPER_VOCABULARY = "google/tapas-base", "klue/bert-base"
-MODULES: dict[str, type[NetworkModule]] = {
-    "pretraining": PretrainingModule,
-    "questions": FinetuningModule,
-    "denotations": DenotationsModule,
-    "columns": ColumnsModule,
-    "multihop": MultihopModule,
+MODULES: dict[str, list[type[NetworkModule]]] = {
+    "pretraining": [PretrainingModule],
+    "questions": [FinetuningModule, ParsingModule],
+    "denotations": [DenotationsModule, DenotationsParsingModule],
+    "columns": [ColumnsModule],
+    "multihop": [MultihopModule],
 }
 
 
@@ -77,7 +79,8 @@ def _train(config: DictConfig, placement: Placement, digests: Digests, tracker: 
         placement.begin(config, digests)
         rank_zero_info(f"Resuming from {folder.last}" if placement.resumes else f"Writing to {folder.path}")
 
-    if config.compile is True or (config.compile == "auto" and trainer.strategy.root_device.type == "cuda"):
+    compiles = config.compile is True or (config.compile == "auto" and trainer.strategy.root_device.type == "cuda")
+    if compiles and module.blueprint.system.has_encoder:
         module.network.encoder.compile_layers()
     with _trainer_errors():
         trainer.fit(module, datamodule=data, ckpt_path=folder.last if placement.resumes else None, weights_only=True)
@@ -159,11 +162,13 @@ def _build_module(config: DictConfig) -> NetworkModule:
     with _named_mistakes("head or encoding"):
         configured = configure(_values(config, "head") | data.head_settings(**options), encoding)
     optimizer = _section(OptimizerSettings, config, "optimizer")
-    module = MODULES[data.task]
-    if not module.trains(configured.system):
+    if not (module := next((one for one in MODULES[data.task] if one.trains(configured.system)), None)):
         raise KoreapasError(f"head.kind={configured.system.kind} cannot learn from the data set {config.data.name}")
-    if settings.name.startswith("outputs/") and not Path(settings.name).exists():
+    if settings.name and settings.name.startswith("outputs/") and not Path(settings.name).exists():
         raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
+    if not configured.system.has_encoder:
+        origin = Origin(config.name, settings.name or "")
+        return module(*start_parser(settings.name, configured, origin), optimizer, config.seed)
     backbone = read_backbone(settings.name, settings.vocabulary)
     backbone = backbone.trimmed() if settings.trim_vocabulary else backbone
     blueprint, network = start_network(backbone, settings, configured, _origin(config, backbone, configured.system))

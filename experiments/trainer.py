@@ -34,7 +34,7 @@ def build_trainer(
     options.setdefault(
         "logger", [CSVLogger(folder.logs, name=""), *([WandbLogger(experiment=tracker)] if tracker else [])]
     )
-    callbacks = [*callbacks, Throughput()]
+    callbacks = [*callbacks, Throughput()] if module.blueprint.system.has_encoder else [*callbacks]
     if options.get("enable_checkpointing", True):
         callbacks += _checkpoints(config, folder, module)
     if config.early_stopping.patience is not None:

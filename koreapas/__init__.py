@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from koreapas.answers.answer import Answer, Cell
-    from koreapas.api import run
+    from koreapas.api import ask, run
     from koreapas.errors import KoreapasError
     from koreapas.loading.load import load
     from koreapas.loading.model import Conversation, Model
@@ -22,6 +22,7 @@ __all__ = [
     "Model",
     "Query",
     "Table",
+    "ask",
     "load",
     "rank_column",
     "read_tables",
@@ -37,6 +38,7 @@ _HOMES = {
     "Model": "loading.model",
     "Query": "query.query",
     "Table": "tables.table",
+    "ask": "api",
     "load": "loading.load",
     "rank_column": "values.column",
     "read_tables": "tables.readers.reading",

@@ -1,7 +1,7 @@
 """The training step that every task shares."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -55,11 +55,11 @@ class NetworkModule(LightningModule):
     monitor: str  # the validation figure that picks the best checkpoint
     monitor_mode: str
 
-    def __init__(self, blueprint: Blueprint, network: Network, optimizer: OptimizerSettings, seed: int) -> None:
+    def __init__(self, blueprint: Blueprint, network: Any, optimizer: OptimizerSettings, seed: int) -> None:
         super().__init__()
         self.automatic_optimization = False
         self.blueprint = blueprint
-        self.network = network
+        self.network: Network = network
         self.settings = optimizer
         self.seed = seed
         self.metrics: dict[str, dict[str, Any]] = {}  # the latest for each split
@@ -83,6 +83,16 @@ class NetworkModule(LightningModule):
         )
 
     def training_step(self, share: Share) -> None:
+        self.optimise(share.batches, len(share.indices))
+
+    def loss_terms(self, piece: Any) -> float:
+        return self.network.head.loss_terms(piece)
+
+    def loss(self, piece: Any) -> torch.Tensor:
+        """The sum of its terms."""
+        return self.network.loss(self.network.to_device(piece))
+
+    def optimise(self, pieces: Sequence[Any], examples: int) -> None:
         optimizer = self.optimizers()
         assert not isinstance(optimizer, list)
         factor = self.settings.rate_factor(self.global_step, self.trainer.estimated_stepping_batches)
@@ -91,22 +101,21 @@ class NetworkModule(LightningModule):
         # Dropout depends on the step alone, so a resumed run equals an unbroken one.
         torch.manual_seed(int(np.random.default_rng([self.seed, self.global_step, self.global_rank]).integers(2**62)))
 
-        head, strategy = self.network.head, self.trainer.strategy
-        terms = torch.full((), float(sum(map(head.loss_terms, share.batches))), device=self.device)
+        strategy = self.trainer.strategy
+        terms = torch.full((), float(sum(map(self.loss_terms, pieces))), device=self.device)
         # DDP averages gradients, so dividing by the ranks' mean count gives the global batch's mean loss.
         terms = strategy.reduce(terms, reduce_op="mean").clamp(min=1 / self.trainer.world_size)
         total = torch.zeros_like(terms)
         optimizer.zero_grad()
-        for piece in share.batches:
-            defer_sync = isinstance(strategy, ParallelStrategy) and piece is not share.batches[-1]
+        for piece in pieces:
+            defer_sync = isinstance(strategy, ParallelStrategy) and piece is not pieces[-1]
             with strategy.block_backward_sync() if defer_sync else nullcontext():  # type: ignore[attr-defined]
-                batch = self.network.to_device(piece)
-                loss = self.network.loss(batch) / terms
+                loss = self.loss(piece) / terms
                 self.manual_backward(loss)
             total += loss.detach()
         optimizer.step()
         if self.logs_this_step:  # reading the loss waits for the device
-            self.log("train/loss", total, prog_bar=True, batch_size=len(share.indices))
+            self.log("train/loss", total, prog_bar=True, batch_size=examples)
             self.log("train/learning_rate", self.settings.learning_rate * factor, batch_size=1)
         if self.global_step == self.trainer.max_steps:
             self.trainer.should_stop = True  # has Lightning validate a run that ends in mid-epoch
@@ -127,7 +136,7 @@ class NetworkModule(LightningModule):
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint.update(checkpoint_entry(self.calibrated()))
 
-    def gather(self, results: Mapping[int, Result]) -> dict[int, Result]:
+    def gather(self, results: Mapping[Any, Result]) -> dict[Any, Result]:
         """Every rank's results by example index, in order, with the padding's repeats counted once."""
         parts = [results] * self.trainer.world_size
         if len(parts) > 1:

@@ -24,26 +24,27 @@ Choices = dict[str, Choice]  # by the set of scores
 
 class FinetuningModule(PredictingModule[Choices]):
     monitor = "validation/em"
-    _calibrated_head: AnswerSettings | None = (
-        None  # fitted at the latest validation, which itself needs raw confidences
-    )
+    # Fitted at the latest validation, which itself needs raw confidences.
+    _calibrated_head: AnswerSettings | None = None
 
     @staticmethod
     def trains(system: System) -> bool:
-        return system.answering is not None
+        return system.answering is not None and system.has_encoder
 
     def calibrated(self) -> Blueprint:
         return replace(self.blueprint, head=self._calibrated_head or self.blueprint.head)
 
     def on_validation_epoch_end(self) -> None:
         super().on_validation_epoch_end()
-        if not self.blueprint.head.calibrate:
-            return
+        if self.blueprint.head.calibrate:
+            self._calibrated_head = self.fitted_head()
+
+    def fitted_head(self) -> AnswerSettings:
         answerable = self.predictions.filter(pl.col("missing").is_null() if "missing" in self.predictions else True)
         confidences, correct = answerable["confidence"].to_numpy(), answerable["correct"].to_numpy()
         calibration = fit_calibration(confidences, correct)
         threshold = choose_threshold(confidences, correct, calibration)
-        self._calibrated_head = replace(self.blueprint.head, calibration=calibration, decline_below=threshold)
+        return replace(self.blueprint.head, calibration=calibration, decline_below=threshold)
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         if (head := checkpoint_blueprint(checkpoint, "the checkpoint").head).calibration:

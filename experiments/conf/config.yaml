@@ -17,7 +17,7 @@ sweep_dir: null         # makes the run a point of a sweep, and sets output_dir
 default_split: table    # of data.split_by; the paper's presets hold out a random tenth of the questions
 
 backbone:
-  name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id
+  name: ???             # a model folder or .ckpt of ours, or a transformers folder or hub id; for the parser, also default or null
   vocabulary: null      # read with this model's vocabulary instead of its own
   trim_vocabulary: false  # keep only the tokens of Korean and English
   layers: null          # keep only the first so many
@@ -32,10 +32,8 @@ encoding:
   match_channels: false
   reset_positions: true # positions restart in each cell
   shortlist: false      # of a large table, read only the rows and columns that can matter
-  surface_features: false
-  snapshot_rows: 0      # with surface features or programs, the encoder reads only so many rows; 0 is all
+  snapshot_rows: 0      # with the surface head, the encoder reads only so many rows; 0 is all
   lexicon: false        # synonyms and abbreviations: true for ours, or a TOML file that extends them
-  programs: false       # offer the head the sums, counts and selections that the question could mean
   tapas_text: false     # find numbers, dates and empty cells as TAPAS does, in English only
   final_sep: true       # TAPAS has none
   layout: table         # or TaBERT's rows, DODUO's columns, or the multi-hop reader's passage
@@ -45,10 +43,11 @@ encoding:
 
 head:
   kind: granularity
-  losses: cell+row+column  # any subset, or tapas, tapas_qa, span, surface or program
+  losses: cell+row+column  # any subset, or tapas, tapas_qa, span, surface, or program for the parser
   scores: null             # any subset; null is those that are trained
   decline_below: 0.35      # the confidence under which there is no answer
   calibrate: false         # fit the confidence and that threshold on the validation split
+  calibration: null        # or give them: a slope and an intercept on the confidence's log-odds
   spans: false             # a second head picks the part of the chosen cell
   pool_columns: false      # the columns head adds the mean of a column's tokens to its [CLS]
   single_hop: false        # the multihop head as the baseline, which reads each paragraph alone
@@ -64,6 +63,18 @@ head:
     answer_loss_cutoff: null         # an example whose Huber loss is above it teaches no operation
     cell_selection_preference: 0.5   # a number that is also a cell is computed above this probability
     average: ratio                   # or first_order, second_order
+  parser:
+    size: 96               # of a word's vector
+    max_features: 8000     # of words, and of queries
+    dropout: 0.2
+    bias_penalty: 0.5      # draws the features' own weights toward the priors
+    vector_penalty: 30.0   # and those that depend on the whole question
+    missed_weight: 0.3     # of a question for which the search finds nothing right, and which it learns to decline
+    hidden_weight: 0.03    # of learning to decline with the right candidates hidden
+    width: 7               # of the beam
+    runs: 20               # queries that are run for a question, at most
+    training_runs: 40
+    searches: 1.3          # times that training searches each question; loader.workers share the work
 
 early_stopping:
   patience: null        # validations in a row that gain less than min_delta; null never stops early

@@ -10,6 +10,7 @@ from functools import lru_cache
 from koreapas.values.amounts import amount_in_digits
 from koreapas.values.dates import date_at
 from koreapas.values.folding import fold
+from koreapas.values.truth import NO, YES
 
 TOLERANCE = 1e-6
 
@@ -35,11 +36,13 @@ class Item:
 def normalise(text: str) -> str:
     """Without accents, citations, trailing brackets, outer quotes or a final full stop."""
     letters = unicodedata.normalize("NFKD", text.replace("´", "'"))
-    text, before = fold("".join(letter for letter in letters if unicodedata.category(letter) != "Mn")), None
+    # Line by line, since a bracket on a line of its own is not a trailing one: white space is collapsed last.
+    lines = "".join(letter for letter in letters if unicodedata.category(letter) != "Mn").strip().split("\n")
+    text, before = "\n".join(map(fold, lines)), None
     while text != before:
         before, text = text, _TRAILING.sub("", text).strip()
         text = quoted[1].strip() if (quoted := _QUOTED.fullmatch(text)) else text
-    return text.removesuffix(".").strip()
+    return " ".join(text.removesuffix(".").split())
 
 
 @lru_cache(maxsize=65536)
@@ -77,5 +80,6 @@ def _distinct(items: Iterable[Item]) -> list[Item]:
 
 
 def same_denotation(texts: Iterable[str], targets: Iterable[Item]) -> bool:
-    predicted, expected = _distinct(map(predicted_item, texts)), _distinct(targets)
+    in_english = ({YES: "yes", NO: "no"}.get(text, text) for text in texts)
+    predicted, expected = _distinct(map(predicted_item, in_english)), _distinct(targets)
     return len(predicted) == len(expected) and all(any(map(target.matches, predicted)) for target in expected)

@@ -1,6 +1,6 @@
 """A query's result, as an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from koreapas.answers.answer import Answer, Cell
 from koreapas.answers.heat_map import HeatMap
@@ -9,7 +9,9 @@ from koreapas.query.result import Result
 from koreapas.tables.table import Table
 
 
-def answer_of(result: Result, tables: Sequence[Table], question: str = "", confidence: float = 1.0) -> Answer:
+def answer_of(
+    result: Result, tables: Sequence[Table] | Mapping[int, Table], question: str = "", confidence: float = 1.0
+) -> Answer:
     query, items = result.query, result.items
     cells = [Cell(*cell, tables[cell[0]].rows[cell[1]][cell[2]]) for cell in result.cells] if items else []
     place = heat_map = None

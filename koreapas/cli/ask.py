@@ -12,7 +12,7 @@ from koreapas.cli.options import (
     DeviceOption,
     HeaderRowsOption,
     JsonOption,
-    ModelOption,
+    OptionalModel,
     OverwriteOption,
     SheetOption,
     TableOption,
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 def ask(
     file: Annotated[Path, typer.Argument(help="A file with tables, or a folder of such files.")],
-    model: ModelOption,
     questions: Annotated[list[str] | None, typer.Argument(metavar="QUESTION...")] = None,
+    model: OptionalModel = None,
     more_files: Annotated[
         list[Path] | None, typer.Option("--file", "-f", help="Another file or folder. Repeatable.")
     ] = None,

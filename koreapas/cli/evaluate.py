@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from koreapas.cli.multihop import AliasesOption
-from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, OverwriteOption, print_figures, print_json
+from koreapas.cli.options import DeviceOption, JsonOption, OptionalModel, OverwriteOption, print_figures, print_json
 from koreapas.storage.outputs import Inputs, check_output
 
 
@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 def evaluate(
     data: Annotated[Path, typer.Argument(help="The file of questions and answers.")],
-    model: ModelOption,
+    model: OptionalModel = None,
     data_format: Annotated[Format, typer.Option("--format")] = Format.KORWIKITQ,
     predictions: Annotated[
         Path | None, typer.Option(help="Write each prediction to this Parquet file; for 2wiki, JSON.")
@@ -59,7 +59,7 @@ def _check_predictions(path: Path, data_format: Format, inputs: Inputs, overwrit
 
 
 def _cells(
-    data: Path, data_format: Format, model: str, device: str | None, out: Path | None, parts: bool
+    data: Path, data_format: Format, model: str | None, device: str | None, out: Path | None, parts: bool
 ) -> dict[str, Any]:
     from koreapas.datasets.admin import TEST_NAME, read_admin
     from koreapas.datasets.korwikitq import read_korwikitq
@@ -78,7 +78,9 @@ def _cells(
     return summarise(predicted, loaded.blueprint.head.decline_below) | {"left_out": left_out}
 
 
-def _denotations(data: Path, data_format: Format, model: str, device: str | None, out: Path | None) -> dict[str, Any]:
+def _denotations(
+    data: Path, data_format: Format, model: str | None, device: str | None, out: Path | None
+) -> dict[str, Any]:
     from koreapas.datasets.sqa import read_sqa
     from koreapas.datasets.wtq import read_wtq
     from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
@@ -94,7 +96,9 @@ def _denotations(data: Path, data_format: Format, model: str, device: str | None
     return summarise_denotations(predicted)
 
 
-def _columns(data: Path, data_format: Format, model: str, device: str | None, out: Path | None) -> dict[str, Any]:
+def _columns(
+    data: Path, data_format: Format, model: str | None, device: str | None, out: Path | None
+) -> dict[str, Any]:
     from tqdm import tqdm
 
     from koreapas.datasets.columns import read_columns
@@ -114,7 +118,9 @@ def _columns(data: Path, data_format: Format, model: str, device: str | None, ou
     return summarise_columns(predicted) | {"tables": len(tables)}
 
 
-def _multihop(data: Path, model: str, device: str | None, out: Path | None, aliases: Path | None) -> dict[str, Any]:
+def _multihop(
+    data: Path, model: str | None, device: str | None, out: Path | None, aliases: Path | None
+) -> dict[str, Any]:
     from tqdm import tqdm
 
     from koreapas.datasets.two_wiki import read_aliases, read_two_wiki, write_predictions

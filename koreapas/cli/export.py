@@ -40,6 +40,10 @@ def export(
     from koreapas.systems.tapas.conversion import encoding_differences, write_tapas
 
     original = blueprint, weights = read_answering_model(model)
+    if not blueprint.system.has_encoder and not tapas:
+        save_model(out, blueprint, restore_network(blueprint, weights))
+        print(f"A parser has no vocabulary, and already answers without torch. It was copied as it is to {out}")
+        return
     if trim:
         vocabulary, weights = trim_vocabulary(blueprint.layout.vocabulary, weights)
         print(f"The vocabulary has {len(vocabulary):,} tokens, of {blueprint.encoder.vocabulary_size:,}.")

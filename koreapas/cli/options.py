@@ -6,6 +6,9 @@ from typing import Annotated, Any
 import typer
 
 ModelOption = Annotated[str, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id.")]
+OptionalModel = Annotated[
+    str | None, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id, in place of the default.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 DeviceOption = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1 ... By default a GPU if there is one.")]
 OverwriteOption = Annotated[

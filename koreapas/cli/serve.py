@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import DeviceOption, ModelOption
+from koreapas.cli.options import DeviceOption, OptionalModel
 from koreapas.errors import KoreapasError
 
 
 def serve(
-    model: ModelOption,
+    model: OptionalModel = None,
     host: Annotated[str, typer.Option(help="Any other address opens it to those who have its token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 7860,
     max_upload: Annotated[int, typer.Option(min=1, metavar="MIB", help="The largest file to accept.")] = 50,

@@ -31,7 +31,7 @@ def synthesize(
 
     from koreapas.datasets.example import distinct_tables
     from koreapas.datasets.korwikitq import is_generated, read_korwikitq, write_korwikitq
-    from koreapas.generation.questions.computed_examples import generate_computed
+    from koreapas.generation.questions.computed import generate_computed
     from koreapas.generation.questions.lookups import generate_questions
     from koreapas.generation.questions.parts import generate_parts
     from koreapas.generation.questions.variations import excerpt

@@ -19,7 +19,10 @@ _REASONS: dict[str | None, str] = {
     "attribute": "the table has no column for what is asked",
     "units": "those cells hold no numbers, or are in units that do not mix",
     "empty": "no row fits, or its cell is blank",
+    "ambiguous": "the question can be read in two ways, with different answers",
     "unsure": "the model is too unsure",
+    "beyond": "this model cannot work that out; leave out --model for the default one",
+    "disputed": "the default model reads the question otherwise; leave out --model for its answer",
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -67,7 +70,12 @@ def show_answer(answer: Answer) -> None:
         console.print(_text(answer.question, "bold"), soft_wrap=True)
     confidence = _text(f"(confidence {answer.confidence:.2f})" if answer.question else "", "dim")
     if answer.text is None:
-        console.print(_text(f"  No answer: {_REASONS[answer.reason]}", "yellow"), confidence, soft_wrap=True)
+        cause = (
+            f"{', '.join(answer.unread)} is not in the table, or was not understood"
+            if answer.unread
+            else _REASONS[answer.reason]
+        )
+        console.print(_text(f"  No answer: {cause}", "yellow"), confidence, soft_wrap=True)
     else:
         console.print(_text(f"  {answer.text} {answer.unit or ''}".rstrip(), "bold green"), confidence, soft_wrap=True)
     for line in filter(None, [answer.explanation, answer.formula]):

@@ -1,11 +1,13 @@
 """What every question-answering data set is read into."""
 
+import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from koreapas.answers.answer import Turn
 from koreapas.answers.denotations import Item
 from koreapas.answers.operations import Cells
+from koreapas.query.query import Query
 from koreapas.tables.table import Table
 
 
@@ -24,6 +26,10 @@ class Example:
     operation: str | None = None
     cells: Cells = ()
     targets: tuple[Item, ...] = ()
+
+    query: Query | None = None  # that gives the answer, where it is known
+    unread: tuple[str, ...] = ()  # the words for which one with no answer must be declined
+    asked_on: datetime.date | None = None  # what 올해 is counted from
 
     previous: Turn | None = None
     conversation: str = ""  # questions that share one are answered in turn, each after the model's own last answer

@@ -17,10 +17,11 @@ from koreapas.datasets.example import Example, grid_table
 from koreapas.datasets.json_records import data_records
 from koreapas.errors import KoreapasError
 from koreapas.files import check_version, existing_file
+from koreapas.query.query import Query
 from koreapas.tables.table import Table, cell_text
 
 TRAIN_FILE, DEV_FILE = "KorWikiTQ_ko_train.json", "KorWikiTQ_ko_dev.json"
-FORMAT_VERSION, VERSION_KEY = 2, "koreapas_questions"  # of the files that we write
+FORMAT_VERSION, VERSION_KEY = 3, "koreapas_questions"  # of the files that we write
 
 _VERSION = re.compile(rb'\{\s*"%b":\s*(\d+)' % VERSION_KEY.encode())
 _LEVEL = re.compile(r"_([1-5])$")
@@ -60,6 +61,10 @@ def _with_labels(example: Example, qas: dict[str, Any]) -> Example:
     if previous := qas.get("previous"):
         previous = Turn(cell_text(previous["question"]), _cells(previous["cells"], table), previous["operation"])
     cells = _cells(qas.get("cells", ()), table)
+    query = Query.from_dict(qas["query"]) if qas.get("query") else None
+    example = replace(
+        example, query=query, conversation=cell_text(qas.get("conversation", "")), unread=tuple(qas.get("unread", ()))
+    )
     return replace(example, cell=cell, missing=missing, part=part, operation=operation, cells=cells, previous=previous)
 
 
@@ -71,12 +76,16 @@ def _cells(places: Iterable[Any], table: Table) -> Cells:
 
 
 def write_korwikitq(path: Path, examples: Iterable[Example]) -> None:
-    """With more keys in QAS: cell and part, or operation and cells, or missing; and previous."""
+    """With more keys in QAS, which docs/few-labels.md lists."""
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as stream:
         stream.write(f'{{"{VERSION_KEY}": {FORMAT_VERSION}, "data": [')
         for number, example in enumerate(examples):
             qas = {"qid": example.id, "question": example.question, "answer": example.answer}
-            labels = {name: getattr(example, name) for name in ("cell", "part", "operation", "cells", "missing")}
+            labels = {
+                name: getattr(example, name)
+                for name in ("cell", "part", "operation", "cells", "missing", "unread", "conversation")
+            }
+            labels["query"] = example.query and example.query.to_dict()
             labels["previous"] = example.previous and asdict(example.previous)
             place = {name: label for name, label in labels.items() if label}
             table = example.table

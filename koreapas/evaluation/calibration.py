@@ -33,6 +33,13 @@ def choose_threshold(confidences: np.ndarray, correct: np.ndarray, calibration: 
     return min(MAX_THRESHOLD, float(right[min(int(MAX_LOST * len(correct)), len(right) - 1)])) if len(right) else 0.0
 
 
+def safe_threshold(confidences: np.ndarray, correct: np.ndarray, max_wrong: float) -> float:
+    """The lowest at which no more than that share of the answers are wrong, and each is likelier right than wrong."""
+    order = np.argsort(-confidences, kind="stable")
+    wrong_so_far = np.cumsum(~correct[order]) / np.arange(1, len(order) + 1)
+    return max(MAX_THRESHOLD, float(confidences[order][wrong_so_far <= max_wrong].min(initial=1.0)))
+
+
 def reliability(confidences: np.ndarray, correct: np.ndarray) -> dict[str, Any]:
     """The expected calibration error, and the EM of the most confident share of the questions."""
     bins = np.minimum((confidences * BINS).astype(int), BINS - 1)

@@ -9,6 +9,7 @@ import torch
 from koreapas.encoding.settings import LayoutSettings
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.errors import KoreapasError
+from koreapas.loading.default import DEFAULT_MODEL, DEFAULT_NAME
 from koreapas.loading.weights import read_model
 from koreapas.nn.config import EncoderConfig
 from koreapas.nn.network import Network, Weights
@@ -23,10 +24,12 @@ from koreapas.systems.registry import Configured
 from koreapas.systems.tapas.conversion import read_tapas
 from koreapas.tables.fingerprints import SeenTables
 
+_NAME_AN_ENCODER = "set backbone.name, for example to sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 
 @dataclass(frozen=True)
 class BackboneSettings:
-    name: str  # a model folder or .ckpt of ours, or a transformers folder or hub id
+    name: str | None  # a model folder or .ckpt of ours, or a transformers folder or hub id
     vocabulary: str | None = None  # read with this model's vocabulary instead of its own
     layers: int | None = None  # keep only the first so many
     freeze_word_embeddings: bool = False
@@ -56,7 +59,9 @@ class Backbone:
         )
 
 
-def read_backbone(name: str, vocabulary_of: str | None = None) -> Backbone:
+def read_backbone(name: str | None, vocabulary_of: str | None = None) -> Backbone:
+    if name is None:
+        raise KoreapasError(f"this head needs an encoder to start from; {_NAME_AN_ENCODER}")
     backbone = _read_ours(name) or _read_theirs(name)
     if vocabulary_of is None:
         return backbone
@@ -74,13 +79,20 @@ def _expanded(name: str) -> str:
     return str(Path(name).expanduser()) if name.startswith("~") else name
 
 
-def _read_ours(name: str) -> Backbone | None:
-    path = Path(_expanded(name))
+def our_model(name: str) -> Path | None:
+    """None if it is not one of ours."""
+    path = DEFAULT_MODEL if name == DEFAULT_NAME else Path(_expanded(name))
     if is_model_folder(path / "model"):
         path = path / "model"  # a run's folder stands for its model
-    if not (path.is_file() or is_model_folder(path)):
+    return path if path.is_file() or is_model_folder(path) else None
+
+
+def _read_ours(name: str) -> Backbone | None:
+    if not (path := our_model(name)):
         return None
     blueprint, weights = read_model(path)
+    if not blueprint.system.has_encoder:
+        raise KoreapasError(f"{name} is a parser, which has no encoder to start from; {_NAME_AN_ENCODER}")
     layout = blueprint.layout
     return Backbone(
         blueprint.encoder,

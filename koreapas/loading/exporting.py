@@ -8,7 +8,7 @@ from koreapas.datasets.example import Example
 from koreapas.encoding.batch import collate
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.errors import KoreapasError
-from koreapas.generation.questions.computed_examples import generate_computed
+from koreapas.generation.questions.computed import generate_computed
 from koreapas.generation.questions.embedded import embedded_tables
 from koreapas.generation.questions.lookups import generate_questions
 from koreapas.generation.questions.wording import Wording

@@ -6,25 +6,44 @@ from typing import TYPE_CHECKING
 
 from koreapas.errors import KoreapasError, first_line
 from koreapas.loading.blueprints import read_blueprint
+from koreapas.loading.default import DEFAULT_MODEL, DEFAULT_NAME, read_arrays
 from koreapas.loading.model import Model
 from koreapas.loading.onnx_backend import OnnxBackend
-from koreapas.storage.model_folder import CONFIG_FILE, ENCODER_GRAPH, files_of, is_model_folder, is_tapas_folder
+from koreapas.storage.model_folder import (
+    CONFIG_FILE,
+    ENCODER_GRAPH,
+    files_of,
+    is_model_folder,
+    is_parser_folder,
+    is_tapas_folder,
+)
 from koreapas.systems.blueprint import Blueprint
 
 if TYPE_CHECKING:
     from koreapas.nn.network import Weights
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_WAY_OUT = "give a run's model folder, such as the outputs/quickstart/model that `make quickstart` writes"
+_WAY_OUT = "give a run's model folder, or no model at all for the default one"
 
 
-def load(source: str | Path, *, device: str | None = None) -> Model:
-    """A model folder, a run's folder, a Lightning .ckpt, a TAPAS checkpoint or a hub id; on the GPU if there is one."""
-    if ((path := locate_model(source)) / ENCODER_GRAPH).exists():
+def load(source: str | Path | None = None, *, device: str | None = None) -> Model:
+    """A model that answers questions, or annotates or encodes tables.
+
+    Args:
+        source: a model folder, a run's folder, a Lightning .ckpt, a TAPAS checkpoint or a hub id. By default, the
+            parser that ships with the library, which needs no download and no torch.
+        device: for a model with an encoder; by default the GPU, if there is one. A parser runs on the CPU.
+    """
+    path = locate_model(source := DEFAULT_MODEL if source is None else source)
+    if (path / ENCODER_GRAPH).exists():
         if device not in (None, "cpu"):
             raise KoreapasError(f"{source} is an ONNX export, which runs on the CPU; leave the device out")
         return Model(read_blueprint(path), OnnxBackend(path))
+    if is_parser_folder(path):
+        return Model(read_blueprint(path), read_arrays(path))
     blueprint, weights = _read_located(path, source)
+    if not blueprint.system.has_encoder:
+        return Model(blueprint, {name: weight.numpy() for name, weight in weights.items()})
 
     import torch
 
@@ -57,7 +76,7 @@ def _read_located(path: Path, source: str | Path) -> tuple[Blueprint, "Weights"]
 
 
 def locate_model(source: str | Path) -> Path:
-    path = Path(source).expanduser()
+    path = DEFAULT_MODEL if source == DEFAULT_NAME else Path(source).expanduser()
     if not path.exists():
         # A mistyped local path must not become a request to the hub.
         looks_local = isinstance(source, Path) or path.parent.exists() or path.parts[0] == "outputs"

@@ -1,22 +1,26 @@
 """A loaded model."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
 from koreapas.answers.annotation import Annotation
-from koreapas.answers.answer import Answer, Choice, Turn
+from koreapas.answers.answer import Answer, Choice
 from koreapas.datasets.example import Example
 from koreapas.datasets.two_wiki import Context, Prediction, parse_context
 from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.errors import KoreapasError
+from koreapas.loading.default import default_parser
 from koreapas.systems.answering.answerer import Answerer
 from koreapas.systems.blueprint import Blueprint
+from koreapas.systems.parser.checking import Checked
+from koreapas.systems.system import AnswersQuestions
 from koreapas.systems.tabert.vectors import Vectors
 from koreapas.tables.frames import as_table
 from koreapas.tables.table import Table
@@ -37,7 +41,8 @@ def check_question(question: str) -> None:
 
 
 class Model:
-    def __init__(self, blueprint: Blueprint, backend: Backend) -> None:
+    def __init__(self, blueprint: Blueprint, backend: Backend | Mapping[str, np.ndarray]) -> None:
+        """A system with no encoder takes its weights in place of a back end."""
         self.blueprint = blueprint
         self._backend = backend
         self._last_asked: dict[int, IndexedTable] = {}
@@ -60,7 +65,7 @@ class Model:
         answerer, tables = self.answerer, self._index(table)
         threshold = self._threshold(decline, min_confidence)
         progress = tqdm(questions, "Answering", leave=False, delay=2, disable=len(questions) < 10)
-        return [answerer.answer(question, tables, threshold, {}) for question in progress]
+        return [answerer.answer(question, tables, threshold, None).answer for question in progress]
 
     def conversation(self, table: Any, *, decline: bool = True, min_confidence: float | None = None) -> "Conversation":
         """Questions on a table, or on a list of them, that may each refer to the answer before."""
@@ -105,12 +110,19 @@ class Model:
         choices = dict(tqdm(self.answerer.choose(examples), "Answering", len(examples), delay=1))
         return [choices[index] for index in range(len(examples))]
 
-    @property
-    def answerer(self) -> Answerer:
-        if not self.blueprint.system.answering:
-            kind = self.blueprint.system.kind
-            raise KoreapasError(f"a model with the {kind} head answers no questions on tables; fine-tune it first")
-        return Answerer(self.blueprint, self._run)
+    @cached_property
+    def answerer(self) -> AnswersQuestions:
+        system = self.blueprint.system
+        if not system.answering:
+            raise KoreapasError(
+                f"a model with the {system.kind} head answers no questions on tables; fine-tune it first"
+            )
+        if system.own_answerer:
+            assert isinstance(self._backend, Mapping)
+            return system.own_answerer(self.blueprint, self._backend)
+        return Checked(
+            Answerer(self.blueprint, self._run), default_parser, system.answering.abilities(self.blueprint).computes
+        )
 
     def _threshold(self, decline: bool, min_confidence: float | None) -> float | None:
         if not decline:
@@ -132,6 +144,7 @@ class Model:
         return tables
 
     def _run(self, encodings: Iterable[Encoded]) -> Iterator[dict[str, np.ndarray]]:
+        assert callable(self._backend)
         for group in within_budget(encodings, BATCH_TOKENS):
             batch = collate(group)
             yield from split_outputs(self._backend(batch), batch)
@@ -139,20 +152,16 @@ class Model:
 
 @dataclass
 class Conversation:
-    _answerer: Answerer
+    _answerer: AnswersQuestions
     _tables: dict[int, IndexedTable]
     _threshold: float | None
-    _previous: dict[int, Turn] = field(default_factory=dict)
+    _memory: Any = None
 
     def ask(self, question: str) -> Answer:
-        """A question that is declined leaves the answer before it in place."""
+        """It may go on from the last or start afresh. One that is declined leaves the answer before it in place."""
         check_question(question)
-        answer = self._answerer.answer(question, self._tables, self._threshold, self._previous)
-        if answer.text is not None:
-            number = answer.cells[0].table if answer.cells else next(iter(self._previous or self._tables))
-            cells = tuple((cell.row, cell.column) for cell in answer.cells)
-            self._previous = {number: Turn(question, cells, answer.operation)}
+        answer, self._memory = self._answerer.answer(question, self._tables, self._threshold, self._memory)
         return answer
 
     def reset(self) -> None:
-        self._previous = {}
+        self._memory = None

@@ -21,19 +21,16 @@ class _Stage:
 
 
 class Executor:
-    """It remembers all that it works out, so keep one for a question and not for longer."""
+    """It remembers all that it works out, until `forget`."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self.tables = tables
         self._starts: dict[int, _Stage] = {}
+        self._kept: set[Step] = set()
 
     def run(self, steps: Sequence[Step], table: TableName, notes: list[str]) -> TypedTable:
         """The rows that count in the end. What should be said about them is added to `notes`."""
-        stage = self._start(self.place_of(table))
-        for number, step in enumerate(steps, start=1):
-            if step not in stage.after:
-                stage.after[step] = self._apply(stage, step, number)
-            stage = stage.after[step]
+        stage = self._after(steps, table)
         stage.scope.notes.clear()
         members, result = stage.scope.members(), stage.scope.table
         result = result if members.all() else result.take(np.flatnonzero(members))
@@ -41,6 +38,30 @@ class Executor:
             column.check()
         notes += stage.notes + stage.scope.notes
         return result
+
+    def scope_after(self, steps: Sequence[Step], table: TableName = None) -> Scope:
+        return self._after(steps, table).scope
+
+    def keep(self, view: Step) -> None:
+        """A first step whose table `forget` leaves in place."""
+        self._after([view], None)
+        self._kept.add(view)
+
+    def forget(self) -> None:
+        for start in self._starts.values():
+            start.after = {step: stage for step, stage in start.after.items() if step in self._kept}
+            start.scope.forget()
+            for stage in start.after.values():
+                stage.after.clear()
+                stage.scope.forget()
+
+    def _after(self, steps: Sequence[Step], table: TableName) -> _Stage:
+        stage = self._start(self.place_of(table))
+        for number, step in enumerate(steps, start=1):
+            if (following := stage.after.get(step)) is None:
+                following = stage.after[step] = self._apply(stage, step, number)
+            stage = following
+        return stage
 
     def place_of(self, name: TableName) -> int:
         count = len(self.tables)
@@ -74,7 +95,7 @@ class Executor:
             with np.errstate(all="ignore"):  # a blank is NaN, and a division by zero is found before it is made
                 table = step.apply(stage.scope)
         except KoreapasError as error:
-            raise QueryError(f"step {number} ({op_of(step)}): {error}") from None
+            raise QueryError(f"step {number} ({op_of(step)}): {error}") from error.__cause__ or error
         return _Stage(Scope(table, stage.scope.run), stage.notes + stage.scope.notes, {})
 
 

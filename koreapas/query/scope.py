@@ -47,7 +47,7 @@ class Scope:
         except QueryError:
             raise
         except KoreapasError as error:
-            raise QueryError(f"{expression}: {error}") from None
+            raise QueryError(f"{expression}: {error}") from error
         self._values[expression] = column, self.notes[start:]
         return column
 
@@ -56,6 +56,10 @@ class Scope:
 
     def truth(self, expression: Expression) -> Column:
         return self.value(expression).require(Kind.YES_NO)
+
+    def forget(self) -> None:
+        self._values.clear()
+        self.notes.clear()
 
     def on(self, table: TypedTable) -> "Scope":
         return replace(self, table=table, _values={})

@@ -14,6 +14,9 @@ METRICS_VERSION, METRICS_VERSION_KEY = 2, "koreapas_metrics"
 CORPUS_VERSION, CORPUS_VERSION_KEY = 2, "koreapas_corpus"
 RUN_VERSION, RUN_VERSION_KEY = 2, "koreapas_run"  # of a run's config.yaml; version 1 has no such key
 
+# As head.losses has them in a migrated run. No new run has one.
+RETIRED_HEADS = ("ordered_surface", "programs_alone", "surface_with_programs", "ordered_surface_with_programs")
+
 Settings = dict[str, Any]  # under dotted keys
 
 _ADDED: Settings = {
@@ -21,13 +24,13 @@ _ADDED: Settings = {
     "log_predictions": False,
     "backbone.trim_vocabulary": False,
     "backbone.vertical_layers": None,
-    "encoding.programs": False,
     "encoding.tapas_text": False,
     "encoding.final_sep": True,
     "encoding.layout": "table",
     "encoding.cell_tokens": 32,
     "encoding.single_column": False,
     "encoding.character_ngrams": False,
+    "head.calibration": None,
     "head.spans": False,
     "head.pool_columns": False,
     "head.single_hop": False,
@@ -42,8 +45,19 @@ _ADDED: Settings = {
     "head.tapas.answer_loss_cutoff": None,
     "head.tapas.cell_selection_preference": 0.5,
     "head.tapas.average": "ratio",
+    "head.parser.size": 96,
+    "head.parser.max_features": 8000,
+    "head.parser.dropout": 0.2,
+    "head.parser.bias_penalty": 0.5,
+    "head.parser.vector_penalty": 30.0,
+    "head.parser.missed_weight": 0.3,
+    "head.parser.hidden_weight": 0.03,
+    "head.parser.width": 7,
+    "head.parser.runs": 20,
+    "head.parser.training_runs": 40,
+    "head.parser.searches": 1.3,
 }
-_ADDED_TO_QUESTIONS: Settings = {"data.computed": 0, "data.generated_parts": 0}
+_ADDED_TO_QUESTIONS: Settings = {"data.computed": 0, "data.generated_parts": 0, "data.written": 0}
 _ADDED_BY_DATA: dict[str, Settings] = {"admin": {"data.parts": False}}
 _SYSTEM_OF_KIND = {
     "granularity": "koreapas",
@@ -52,6 +66,7 @@ _SYSTEM_OF_KIND = {
     "tapas_qa": "tapas",
     "tabert": "tabert_pretraining",
     "columns": "doduo",
+    "program": "programs_alone",
 }
 # Of the surface head before format 3, which stores their names.
 _FIRST_FEATURES = """
@@ -84,6 +99,7 @@ def migrate_model(config: Mapping[str, Any], name: str | Path) -> dict[str, Any]
         )
         if system == "surface":
             system = "ordered_surface" if config["head"]["superlatives"] else system
+            system += "_with_programs" if encoding.get("programs") else ""
             config["encoding"] = encoding | {"features": _FIRST_FEATURES.split()}
         config |= {"system": system, "checksums": {}, "knows_its_tables": False}
     return config | {MODEL_VERSION_KEY: MODEL_VERSION}
@@ -97,7 +113,12 @@ def migrate_run(stored: Mapping[str, Any], name: str | Path) -> Settings:
         settings = _ADDED_TO_QUESTIONS | settings
     if settings.pop("head.superlatives", False) and "surface" in (settings["head.losses"], settings["head.kind"]):
         settings["head.losses"] = "ordered_surface"
-    settings.pop(RUN_VERSION_KEY, None)
+    if settings.pop("encoding.programs", False):
+        head = settings["head.kind"] if settings["head.kind"] in ("program", "surface") else settings["head.losses"]
+        head = "ordered_surface" if settings["head.losses"] == "ordered_surface" else head
+        settings["head.losses"] = "programs_alone" if head == "program" else f"{head}_with_programs"
+    for key in ("encoding.surface_features", RUN_VERSION_KEY):
+        settings.pop(key, None)
     return settings
 
 
@@ -105,8 +126,8 @@ def migrate_metrics(metrics: Mapping[str, Any], name: str | Path) -> dict[str, A
     """A run's metrics.json."""
     check_version(metrics.get(METRICS_VERSION_KEY), METRICS_VERSION, name)
     run = metrics["run"] | {"settings": migrate_run(metrics["run"]["settings"], name)}
-    if run["settings"]["head.losses"] == "ordered_surface":
-        run["loss"] = "ordered_surface"
+    if run["settings"]["head.losses"] in RETIRED_HEADS:
+        run["loss"] = run["settings"]["head.losses"]
     if metrics[METRICS_VERSION_KEY] < 2:
         # Its `seen` looked at the fine-tuning data alone, so a table that it calls unseen may be in the corpus.
         run["knows_its_tables"] = not metrics["origin"]["table_pretraining"]

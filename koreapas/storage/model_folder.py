@@ -20,7 +20,7 @@ class StoredModel(NamedTuple):
     """All but the weights, in plain values and in the current version."""
 
     config: dict[str, Any]
-    tokenizer: str
+    tokenizer: str  # empty for a system with no encoder
     seen_tables: bytes
 
 
@@ -50,13 +50,18 @@ def is_model_folder(path: Path) -> bool:
     return MODEL_VERSION_KEY in _config_in(path)
 
 
+def is_parser_folder(path: Path) -> bool:
+    return _config_in(path).get("system") == "parser"
+
+
 def is_tapas_folder(path: Path) -> bool:
     return _config_in(path).get("model_type") == "tapas"
 
 
 def write_folder(folder: Path, model: StoredModel) -> None:
     """Into a new folder, after its weights or graphs."""
-    write_text(folder / TOKENIZER_FILE, model.tokenizer)
+    if model.tokenizer:
+        write_text(folder / TOKENIZER_FILE, model.tokenizer)
     (folder / SEEN_FILE).write_bytes(model.seen_tables)
     checksums = {name: file_digest(folder / name) for name in _CHECKED_FILES if (folder / name).exists()}
     write_json(folder / CONFIG_FILE, model.config | {"checksums": checksums})
@@ -73,7 +78,10 @@ def read_folder(folder: Path) -> StoredModel:
                 f"{folder / name} is damaged or is another model's: its checksum is not the one in {CONFIG_FILE}; "
                 "copy the whole model again"
             )
-    tokenizer = existing_file(folder / TOKENIZER_FILE).read_text(encoding="utf-8", errors="replace")
+    has_tokens = "encoder" in config
+    tokenizer = (
+        existing_file(folder / TOKENIZER_FILE).read_text(encoding="utf-8", errors="replace") if has_tokens else ""
+    )
     return StoredModel(config, tokenizer, (folder / SEEN_FILE).read_bytes() if SEEN_FILE in checksums else b"")
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from koreapas.nn.config import EncoderConfig
 from koreapas.systems.system import System
 from koreapas.tables.fingerprints import SeenTables
 
@@ -27,7 +26,7 @@ class Origin:
 @dataclass(frozen=True)
 class Blueprint:
     system: System
-    encoder: EncoderConfig
+    encoder: Any  # an EncoderConfig, if the system has an encoder
     head: Any  # a system.head_settings
     layout: Any  # a system.layout
     origin: Origin

@@ -8,7 +8,7 @@ from koreapas.errors import KoreapasError
 from koreapas.systems.doduo.spec import DODUO
 from koreapas.systems.koreapas.spec import KOREAPAS, KOREAPAS_PRETRAINING, SPAN
 from koreapas.systems.multihop.spec import MULTIHOP
-from koreapas.systems.programs.spec import PROGRAM
+from koreapas.systems.parser.spec import PARSER
 from koreapas.systems.surface.spec import ORDERED_SURFACE, SURFACE
 from koreapas.systems.system import System
 from koreapas.systems.tabert.spec import TABERT, TABERT_PRETRAINING
@@ -17,13 +17,13 @@ from koreapas.systems.tapas.spec import TAPAS, TAPAS_CELLS
 SYSTEMS = {
     system.name: system
     for system in (
-        *(KOREAPAS, KOREAPAS_PRETRAINING, SPAN, TAPAS, TAPAS_CELLS, SURFACE, ORDERED_SURFACE, PROGRAM),
+        *(KOREAPAS, KOREAPAS_PRETRAINING, SPAN, TAPAS, TAPAS_CELLS, SURFACE, ORDERED_SURFACE, PARSER),
         *(TABERT, TABERT_PRETRAINING, DODUO, MULTIHOP),
     )
 }
 
 # A system passes over the settings of others, but for these, which would then change nothing in silence.
-_NEVER_PASSED_OVER = {"head": ("spans",), "encoding": ("surface_features", "programs", "snapshot_rows")}
+_NEVER_PASSED_OVER = {"head": ("spans",), "encoding": ("snapshot_rows",)}
 
 Settings = TypeVar("Settings")
 
@@ -44,13 +44,10 @@ def configure(head: Mapping[str, Any], encoding: Mapping[str, Any]) -> Configure
     system = _named_by(head, encoding.get("layout", "table"))
     settings: dict[str, Any] = {"head": system.head_settings, "encoding": system.layout.settings_type}
     for section, given in (("head", head), ("encoding", encoding)):
-        known = {field.name for field in fields(settings[section])} | system.requires.keys()
-        for name in _NEVER_PASSED_OVER[section]:
+        known = {field.name for field in fields(settings[section])}
+        for name in _NEVER_PASSED_OVER[section] if system.has_encoder or section == "head" else ():
             if given.get(name) and name not in known:
                 raise KoreapasError(f"the {system.kind} head has no use for {section}.{name}; turn it off")
-    for name, value in system.requires.items():
-        if encoding.get(name) != value:
-            raise KoreapasError(f"the {system.kind} head needs encoding.{name}={str(value).lower()}")
     found = Configured(system, own_settings(settings["head"], head), own_settings(settings["encoding"], encoding))
     if system.check:
         system.check(found.head, found.encoding)

@@ -27,6 +27,10 @@ _BLANK = frozenset(["", "-", "--", "n/a", "nan", "null", "..."])
 _DIGIT_RUN = re.compile(r"\d+")
 
 
+class CellFault(KoreapasError):
+    """The query fits the table, but a value that it needs cannot be had."""
+
+
 class Kind(StrEnum):
     TEXT = "text"
     NUMBER = "number"
@@ -160,7 +164,7 @@ class Column:
     def check(self, rows: np.ndarray | slice = slice(None)) -> "Column":
         """Refuses to go on if one of those rows has a fault."""
         if self.faults is not None and self.faulty[rows].any():
-            raise KoreapasError(self.faults[rows][self.faulty[rows]][0])
+            raise CellFault(self.faults[rows][self.faulty[rows]][0])
         return self
 
     def failing(self, rows: np.ndarray, cause: str) -> "Column":

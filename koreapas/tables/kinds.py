@@ -29,6 +29,7 @@ _CODE_HEADER = re.compile(
     r"|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\))?$"
 )
 _PADDED = re.compile(r"0\d+[가-힣]?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")  # so under 휴대전화, it counts them
 _NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반|차|회차|학년|구역|급)")
 _DIGIT = re.compile(r"\d")
 
@@ -75,7 +76,7 @@ def _holds_codes(header: str, sample: Sequence[str]) -> bool:
     if not sample:
         return False
     if _CODE_HEADER.search(header):
-        return any(map(_DIGIT.search, sample))
+        return any(map(_DIGIT.search, sample)) and not any(map(_GROUPED.fullmatch, sample))
     named = sum(bool(is_phone_number(text) or _NUMBERED_NAME.fullmatch(text)) for text in sample)
     padded = [text for text in sample if _PADDED.fullmatch(text) and text.strip("0")]
     return named >= MIN_CODE_SHARE * len(sample) or (bool(padded) and all(text[0].isdecimal() for text in sample))
@@ -84,6 +85,8 @@ def _holds_codes(header: str, sample: Sequence[str]) -> bool:
 def _holds_figures(sample: Sequence[str], texts: Sequence[str]) -> bool:
     if not sample:
         return "-" in texts  # all its figures are missing
+    if not any(map(_DIGIT.search, sample)):  # 무료 is 0 only beside prices
+        return all(map(is_broken_figure, sample))
     figures = sum(read_figure(text) is not None or is_broken_figure(text) for text in sample)
     others_with_digits = sum(bool(_DIGIT.search(text)) for text in sample) - figures
     return 2 * figures >= len(sample) and figures > 2 * others_with_digits

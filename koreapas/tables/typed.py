@@ -20,7 +20,7 @@ from koreapas.tables.totals.labels import Label
 from koreapas.tables.totals.names import is_total_name
 from koreapas.tables.totals.outline import Outline, find_outline
 
-LABEL_COLUMNS = 6  # a row's names are sought among the first so many
+LABEL_COLUMNS = 8  # a row's names are sought among the first so many
 SUMMED_COLUMNS = 8  # that a total is checked in
 SEARCHED_COLUMNS = 24  # for those
 

@@ -71,6 +71,17 @@ def rank_column(cells: Sequence[str]) -> list[int]:
     return read_column(["" if cell is None else str(cell) for cell in cells]).ranks.tolist()
 
 
+def leading_values(cells: Sequence[str]) -> np.ndarray:
+    """NaN for a cell that has none. Unlike a rank, it does not depend on the other cells."""
+
+    def value(cell: str) -> float | None:
+        if (date := _date("ymd", cell) or _date("mdy", cell)) and (date.year or date.month):
+            return (date.year or 0) + (date.month or 0) / 100 + (date.day or 0) / 10_000
+        return read_number(cell)
+
+    return np.array([value(cell) for cell in cells], dtype=float)
+
+
 def dense_index(values: np.ndarray) -> np.ndarray:
     """Each value's place among the distinct values. On a short array, np.unique takes four times as long."""
     ordered = np.sort(values)

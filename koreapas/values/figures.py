@@ -9,7 +9,7 @@ from koreapas.values.amounts import DIGITS, amount_in_words
 from koreapas.values.dates import read_clock
 from koreapas.values.folding import fold
 from koreapas.values.quantities import CURRENCY, read_quantity
-from koreapas.values.units import CLOCK, MEASURE_NAMES, UNIT, Unit, written_unit
+from koreapas.values.units import CLOCK, MEASURE_NAMES, TECHNICAL_UNITS, UNIT, Unit, written_unit
 
 EXACT_DECIMALS, ROUNDED_DECIMALS = 9, 4
 MAX_LENGTH = 100  # characters
@@ -18,7 +18,10 @@ _PLAIN = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 _TIME_OF_DAY = re.compile(r"(?:오전|오후)? ?\d\d?(?:시(?: ?\d\d?분| ?반)?|:\d\d)(?: ?[ap]m)?")
 _REMARK = re.compile(r"(?<=[^(]) ?(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)$")
-_COUNTER = rf"(?!이상|이하|미만|초과|내외)[가-힣]{{1,3}}|{fold(UNIT)}|°c|ea|(?<= )[a-z]{{2,10}}|[kmb]|{CURRENCY}"
+_COUNTER = (
+    rf"(?!이상|이하|미만|초과|내외)[가-힣]{{1,3}}|{fold(UNIT)}|°c|ea|{TECHNICAL_UNITS}"
+    rf"|(?<= )[a-z]{{2,10}}|[kmb]|{CURRENCY}"
+)
 _QUANTITY = re.compile(
     rf"(?:(?:약|총|만) ?)?\(?[-+△▲▽▼]? ?{CURRENCY}? ?-?"
     rf"(?:\d+:\d\d\.\d+|(?>{DIGITS} ?[십백천만억조]* ?여? ?(?:(?:{MEASURE_NAMES})(?![a-z]|러|기))? ?)++)"

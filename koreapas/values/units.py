@@ -42,8 +42,9 @@ _UNCONVERTIBLE = [
 UNIT = (
     r"(?:[십백천만억조]+ ?)?(?:명|인|원|달러|엔|유로|건|개|개소|곳|대|가구|세대|호|회|점|세|년|개월"
     r"|일|시간|분|초|톤|권|마리|평|도|배|석"
-    r"|%p?|‰|℃|°[CF]?|[kcm]?m[²³23]?|[km]?g|[kMGT]?Wh?|ha|t|[mk]?[lL]|kcal|ppm|USD|KRW|\$|[\u3380-\u33df]h?)"
+    r"|%p?|‰|℃|°[CF]?|[kcm]?m[²³23]?|[km]?g|[kMGT]?Wh?|ha|h|cc|t|[mk]?[lL]|kcal|ppm|USD|KRW|\$|[\u3380-\u33df]h?)"
 )
+TECHNICAL_UNITS = r"/[hs]|cc|mah|[hkm]pa|rpm|[kmg]?hz|hp|ps|db|mph"  # in lower case; /h follows a measure
 SIZES = {name: size for sizes in _MEASURES.values() for names, size in sizes.items() for name in names.split()}
 MEASURE_NAMES = "|".join(sorted(SIZES, key=len, reverse=True))
 MEASURE = re.compile(rf" ?({MEASURE_NAMES})(?![a-z]|러|기) ?")
@@ -53,7 +54,8 @@ _DIMENSIONS = {name: kind for kind, sizes in _MEASURES.items() for names in size
     name: names.split()[0] for names in _UNCONVERTIBLE for name in names.split()
 }
 _CURRENCY = re.compile(r"[$₩\\€£¥]|usd|krw|eur|jpy|cny|gbp")
-_COUNTER = re.compile(r" ?(%|[가-힣]{1,3})(?![가-힣])")
+_COUNTER = re.compile(rf" ?(%|[가-힣]{{1,3}}|{TECHNICAL_UNITS})(?![가-힣])")
+_PER_TIME = re.compile("/[hs]")
 NAMED_UNIT = re.compile(rf"[(\[] ?(?:단위 ?[:：]? ?)?({UNIT}(?:/{UNIT})?) ?[)\]]")
 _FIRST_DIGIT = re.compile(r"\.?\d")
 
@@ -103,7 +105,8 @@ def written_unit(text: str) -> Unit:
     if currency := _CURRENCY.search(text, 0, digit.start()):
         return Unit(currency[0])
     if measure := MEASURE.match(text, amount[1]):
-        return Unit(measure[1], SIZES[measure[1]])
+        per = _PER_TIME.match(text, measure.end())
+        return Unit(measure[1] + (per[0] if per else ""), SIZES[measure[1]])
     counter = _COUNTER.match(text, amount[1]) or _CURRENCY.search(text, amount[1])
     return Unit(counter[0].strip() if counter else "")
 

@@ -125,6 +125,7 @@ def _answer(answer: Answer, words: Words) -> str:
     return "".join(
         [
             f"<h2>{escape(headline)}</h2>",
+            *map(_paragraph, filter(None, [answer.explanation, *answer.warnings])),
             _paragraph(" · ".join(filter(None, [*facts, f"{words['confidence']} {answer.confidence:.2f}"]))),
             answer.heat_map.html() if answer.heat_map else "",
             _paragraph(f"{words['alternatives']}: {others}") if others else "",

@@ -2,10 +2,10 @@ import re
 import statistics
 
 import pytest
+from koreapas.generation.questions.computed_examples import generate_computed
 
 from koreapas import Table
 from koreapas.datasets.korwikitq import read_korwikitq, write_korwikitq
-from koreapas.generation.questions.computed_examples import generate_computed
 from koreapas.generation.questions.embedded import embedded_tables
 from koreapas.generation.questions.parts import cell_parts, part_examples
 from koreapas.generation.questions.wording import Wording

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from koreapas.systems.programs.supervision import right_programs
 
 from koreapas import Table
 from koreapas.answers.answer import Turn
@@ -12,7 +13,6 @@ from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.language.lexicon import read_lexicon
 from koreapas.systems.programs.clues import Clues
 from koreapas.systems.programs.space import ProgramSpace
-from koreapas.systems.programs.supervision import right_programs
 from tests.support import encode, layout_of, start
 
 LEXICON = read_lexicon()

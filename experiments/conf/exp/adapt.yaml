@@ -1,13 +1,20 @@
 # @package _global_
-# A model for the files in data.root, from generated questions and any in its questions.csv.
+# The default model, tuned to the files in data.root by generated questions and any in its questions.csv.
 defaults:
-  - /recipe: surface
+  - /recipe: parser
   - override /data: own_files
 
 name: adapt
-encoding:
-  programs: ${encoding.surface_features}
+backbone:
+  name: default
+head:
+  calibrate: false  # generated questions would make it too sure, so it keeps the backbone's calibration
+  parser:
+    searches: 1.0
 data:
-  unanswerable: 0.2
+  generated: 1500
+  written: ${data.generated}  # so that it does not forget how people ask
+optimizer:
+  head_learning_rate: 5e-4
 trainer:
   max_epochs: 2

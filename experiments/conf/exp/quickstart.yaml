@@ -1,13 +1,10 @@
 # @package _global_
-# A first model in a few minutes, from the embedded tables alone.
+# A small parser in a few minutes, from a part of the questions that the default model learns from.
 defaults:
-  - /recipe: surface
+  - /recipe: parser
   - override /data: quickstart
 
 name: quickstart
-encoding:
-  programs: ${encoding.surface_features}
 data:
-  unanswerable: 0.2
-trainer:
-  max_epochs: 2
+  generated: 500
+  written: 3500

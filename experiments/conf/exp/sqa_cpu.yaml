@@ -1,9 +1,19 @@
 # @package _global_
-# SQA on a laptop, by choosing among programs.
+# SQA on a laptop: the parser, trained on answers alone.
 defaults:
-  - /recipe: programs
+  - /recipe: parser
   - override /data: sqa
 
 name: sqa_cpu
-trainer:
-  max_epochs: 2
+head:
+  calibrate: false
+  decline_below: 0.0
+  parser:
+    width: 10
+    runs: 40
+    training_runs: 80
+    hidden_weight: 0.0
+    missed_weight: 0.0
+    vector_penalty: 5.0
+data:
+  unanswerable: 0.0

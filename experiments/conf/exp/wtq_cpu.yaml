@@ -1,9 +1,19 @@
 # @package _global_
-# WikiTableQuestions on a laptop, by choosing among programs.
+# WikiTableQuestions on a laptop: the parser, trained on answers alone.
 defaults:
-  - /recipe: programs
+  - /recipe: parser
   - override /data: wtq
 
 name: wtq_cpu
-trainer:
-  max_epochs: 3
+head:
+  calibrate: false
+  decline_below: 0.0
+  parser:
+    width: 10
+    runs: 40
+    training_runs: 80
+    hidden_weight: 0.0
+    missed_weight: 0.0
+    vector_penalty: 5.0
+data:
+  unanswerable: 0.0

@@ -7,7 +7,6 @@ checkpoint_every: 500
 backbone:
   layers: 0  # its embeddings alone, which is nearly as accurate and much quicker
 encoding:
-  surface_features: true
   snapshot_rows: 2
   lexicon: true
 head:

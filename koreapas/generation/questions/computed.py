@@ -1,150 +1,223 @@
-"""Korean questions whose answer is a sum, an average, a count, a difference, an extreme or a list."""
+"""Questions that need a query: a tree is drawn on a table, and then put into words."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
+from koreapas.answers.answer import Turn
+from koreapas.datasets.example import Example
+from koreapas.generation.questions.conditions import Conditions, Said, filtered
+from koreapas.generation.questions.labelled import labelled
+from koreapas.generation.questions.lookups import TRIES, UNANSWERABLE_SHARE
+from koreapas.generation.questions.spoiling import spoiled
+from koreapas.generation.questions.wording import Wording
+from koreapas.language.words import our_words
+from koreapas.parsing.contrasts import contrasted
+from koreapas.parsing.fields import Field
+from koreapas.parsing.profile import Profile
+from koreapas.parsing.search import query_of
+from koreapas.query.expressions.aggregates import Count, Only, Statistic, Summary
+from koreapas.query.expressions.arithmetic import Share
+from koreapas.query.expressions.references import ColumnName, Named
+from koreapas.query.node import Expression, Step
+from koreapas.query.steps.columns import Select, Summarize
+from koreapas.query.steps.rows import Top
+from koreapas.tables.table import Table
+from koreapas.text import tidy
 
-from koreapas.answers.operations import Cells
-from koreapas.generation.questions.scopes import COMPARISONS, Scope, Scopes
-from koreapas.generation.questions.subject import Subject
-from koreapas.tables.stated_units import unit_of
-from koreapas.tables.totals.names import is_total_name
-from koreapas.values.units import written_unit
+FOLLOW_UP_SHARE = 0.25
+MAX_ITEMS = 30  # in an answer
+
+_STATISTICS: dict[str, Statistic] = {"SUM": "sum", "AVERAGE": "mean", "MAX": "max", "MIN": "min"}
 
 
-@dataclass(frozen=True)
-class Computed:
-    question: str
-    operation: str
-    cells: Cells
-    scope: Scope
+class Drawn(NamedTuple):
+    conditions: Sequence[Said]
+    steps: Sequence[Step]  # after the filter
+    words: str  # after the conditions'
 
 
 class Computations:
-    def __init__(self, subject: Subject) -> None:
-        self.subject, self.table, self.wording, self.rng = subject, subject.table, subject.wording, subject.rng
-        self.scopes = Scopes(subject)
+    """Each form takes a row that its conditions will leave and a column of figures, and may give up."""
 
-    def computation(self) -> Computed | None:
-        kinds: list[Callable[[], Computed | None]] = [self.aggregate, self.count, self._difference, self._across]
-        return self.rng.choices(kinds, [38, 31, 12, 19])[0]() if self.subject.figures else self.count()
+    def __init__(self, profile: Profile, wording: Wording) -> None:
+        self.profile, self.wording, self.rng = profile, wording, wording.rng
+        self.conditions = Conditions(profile, wording)
+        self.word = self.conditions.word
+        self.names = next(one for one in profile.fields if "names rows" in one.traits)
+        self.groups = [one for one in self.conditions.keys if "unique" not in one.traits and not one.measures]
 
-    def aggregate(self) -> Computed | None:
-        finders: list[Callable[[], Scope | None]] = [
-            self.scopes.every_row,
-            self.scopes.by_group,
-            self.scopes.by_bound,
-            self.scopes.by_period,
-            self.scopes.by_names,
-        ]
-        scope = self.rng.choices(finders, [30, 30, 8, 25, 14])[0]()
-        if not scope or len(scope.rows) < 2 or not self.subject.figures:
+    def draw(self) -> Drawn | None:
+        row = int(self.rng.choice(self.conditions.members))
+        if not self.conditions.measures:
+            return self.rng.choice([self._cell, self._counted])(row)
+        of_rows = 1 if self.profile.view else 2
+        weights = {
+            self._cell: 3,
+            self._pair: 2,
+            self._top: 2,
+            self._statistic: 1,
+            self._share: 1,
+            self._counted: of_rows,
+            self._grouped: of_rows,
+        }
+        return self.rng.choices([*weights], [*weights.values()])[0](row)
+
+    def follow_up(self, before: Drawn) -> Drawn | None:
+        """The same, with another value in one of its conditions."""
+        named = [one for one in before.conditions if one.field in self.conditions.keys]
+        old = self.rng.choice(named) if named else None
+        new = old and self.conditions.named(old.field, int(self.rng.choice(self.conditions.members)))
+        if not old or not new or new.condition == old.condition:
             return None
-        operation, column = (
-            self.rng.choices(["SUM", "AVERAGE", "MAX", "MIN"], [9, 7, 2, 2])[0],
-            self.rng.choice(self.subject.figures),
-        )
-        words = scope.words
-        if words.endswith("인") or scope.kind in self.wording.templates["bounds"]:
-            words += f" {self.subject.thing()}의"
-        elif scope.kind == "group" and self.wording.chance(0.2):
-            words += f" {self.subject.noun()}{self.rng.choice(['의', '들의'])}"
-        asked = self.subject.say(
-            operation, word=self.subject.figure(column), key=self.subject.counter(column), noun=self.subject.noun()
-        )
-        return Computed(f"{words} {asked}", operation, self.subject.at(scope.rows, column), scope)
+        lead = self.wording.phrase("follow_ups", "lead") if self.wording.chance(0.3) else ""
+        words = self.wording.phrase("follow_ups", "other", key=new.field.column.shown(self._row_of(new)))
+        kept = [one._replace(words="") for one in (*before.conditions, new) if one is not old]
+        return Drawn(kept, before.steps, f"{lead} {words}")
 
-    def count(self) -> Computed | None:
-        """Or a list of the same rows."""
-        finders: list[Callable[[], Scope | None]] = [
-            self.scopes.every_row,
-            self.scopes.by_group,
-            self.scopes.by_bound,
-            self.scopes.by_period,
-            self.scopes.by_two,
-        ]
-        scope = self.rng.choices(finders, [5, 22, 50, 8, 22])[0]()
-        if not scope:
-            return None
-        noun, counter, cells = (
-            self.subject.thing(),
-            self.subject.row_counter(),
-            self.subject.at(scope.rows, self.subject.naming[-1]),
-        )
-        if scope.kind == "all" and self.subject.groups and self.wording.chance(0.4):  # how many kinds
-            column = self.rng.choice(self.subject.groups)
-            firsts = {
-                self.subject.columns[column][row]: row
-                for row in reversed(self.subject.ordinary)
-                if self.subject.columns[column][row]
-            }
-            noun, cells = self.subject.word(column, 0), self.subject.at(sorted(firsts.values()), column)
-        elif scope.rows and self.wording.chance(0.25):
-            form = (
-                "bounded"
-                if scope.kind in (*COMPARISONS, "two") and scope.kind != "equal" and self.wording.chance(0.5)
-                else "NONE"
-            )
-            return Computed(f"{scope.words} {self.subject.say(form, noun=noun)}", "NONE", cells, scope)
-        return Computed(f"{scope.words} {self.subject.say('COUNT', noun=noun, key=counter)}", "COUNT", cells, scope)
+    def _row_of(self, said: Said) -> int:
+        return int(self.profile.executor.scope_after(self.profile.view).truth(said.condition).values.argmax())
 
-    def _difference(self) -> Computed | None:
-        column = self.rng.choice(self.subject.figures)
-        values = self.subject.values[column].values
-        if self.wording.chance(0.08):
-            rows = [row for row in self.subject.ordinary if not np.isnan(values[row])]
-            ends = sorted({max(rows, key=values.__getitem__), min(rows, key=values.__getitem__)}) if rows else []
-            question = self.subject.say("ends_differ", word=self.subject.word(column), noun=self.subject.thing())
-            return Computed(question, "DIFFERENCE", self.subject.at(ends, column), Scope(ends))
-        if not (found := self.scopes.named_rows(2)):
-            return None
-        rows, shared, names = found
-        key, last = names if values[rows[0]] >= values[rows[1]] else names[::-1]  # the larger is said to be larger
-        question = f"{shared} {self.subject.say('rows_differ', key=key, last=last, word=self.subject.figure(column))}"
-        return Computed(
-            question,
-            "DIFFERENCE",
-            self.subject.at(sorted(rows), column),
-            Scope(rows, "", self.subject.naming[-1], "names"),
+    def _say(self, name: str, **parts: str) -> str:
+        lists = self.wording.templates["computing"]
+        noun = (
+            self.word(self.names).removesuffix("명")
+            if "few values" not in self.names.traits and self.wording.chance(0.7)
+            else ""
         )
+        usual = {"noun": noun or self.rng.choice(lists["things"]), "key": self.rng.choice(lists["counters"])}
+        return self.wording.phrase("computing", name, **usual | parts)
 
-    def _across(self) -> Computed | None:
-        """Along one row: two columns, a range of them, those with a word in common, or all."""
-        row, header = self.rng.choice(self.subject.ordinary), self.table.header
-        first = self.rng.choice(self.subject.figures)
-        plain = [column for column in self.subject.figures if not is_total_name(header[column])]
-        akin = [column for column in plain if self._unit(row, column) == self._unit(row, first)]
-        if not (name := self.subject.name(row)) or len(akin) < 2:
+    def _measure(self) -> Field:
+        return self.rng.choice(self.conditions.measures)
+
+    def _counter(self, one: Field) -> str:
+        return one.column.unit.name or ("원" if "money" in one.classes else "명" if "people" in one.classes else "개")
+
+    def _cell(self, row: int) -> Drawn | None:
+        conditions = self.conditions.naming(row)
+        used = [one.field for one in conditions or ()]
+        others = [one for one in self.profile.fields if one not in used and one.column.known[row]]
+        if not conditions or not others:
             return None
-        scope, columns = Scope([row], name, self.subject.naming[-1], "names"), sorted(self.rng.sample(akin, 2))
-        key, last = (self.subject.word(column, 0.05) for column in columns)
-        kind, token = (
-            self.rng.choices(["differ", "two", "range", "alike", "every"], [8, 4, 4, 4, 2])[0],
-            header[first].replace("/", " ").split()[0],
-        )
-        if kind == "differ":
-            if self.subject.values[columns[0]].values[row] < self.subject.values[columns[1]].values[row]:
-                key, last = last, key
-            question = self.subject.say("columns_differ", word=name, key=key, last=last)
-            return Computed(question, "DIFFERENCE", self.subject.at([row], *columns), scope)
-        if kind == "two":
-            word = self.subject.say("both", key=key, last=last)
-        elif kind == "range" and key[0].isdecimal() and last[0].isdecimal() and " " not in header[first]:
-            columns = [column for column in plain if columns[0] <= column <= columns[1]]
-            word = f"{key}부터 {last}까지 {self.subject.measure()}"
-        elif kind == "alike" and token != header[first]:
-            columns = [column for column in plain if header[column].startswith(token)]
-            word = f"{token}{'년' * token.isdecimal()} {self.subject.measure()}"
-        elif kind == "every" and akin == plain:
-            columns, word = plain, self.subject.say("all_columns")
+        one = self.rng.choice([*others, *(one for one in others if one.kind == "number")])
+        ending = "amount" if one.kind == "number" else "when" if one.kind == "time" else "what"
+        words = self.wording.phrase("endings", self.rng.choice([ending, "any"]), word=self.word(one))
+        return Drawn(conditions, [Select((one.node,))], words)
+
+    def _counted(self, row: int) -> Drawn | None:
+        conditions = self.conditions.scope(row, self.rng.choice([1, 1, 2]), free=[self.names])
+        if self.wording.chance(0.3):
+            return Drawn(conditions, [Select((self.names.node,))], self._say("NONE", noun=self.word(self.names)))
+        return Drawn(conditions, [Summarize((Count("count"),))], self._say("COUNT"))
+
+    def _statistic(self, row: int) -> Drawn | None:
+        one, name = self._measure(), self.rng.choice([*_STATISTICS, "SUM", "AVERAGE"])
+        free = [one, *self.conditions.dimensions[-1:]] if self.profile.view else [one]
+        words = self._say(name, word=self.word(one), key=self._counter(one))
+        summary = Summary(_STATISTICS[name], one.node)
+        return Drawn(self.conditions.scope(row, self.rng.choice([0, 1, 1]), free), [Summarize((summary,))], words)
+
+    def _ranking(self, figure: Expression, word: str, name: Expression, noun: str) -> tuple[list[Step], str]:
+        is_high, count = self.wording.chance(0.65), self.rng.choice([1, 1, 1, 2, 3])
+        place = 1 if count > 1 else self.rng.choice([1, 1, 1, 1, 2, 3])
+        most = self.rng.choice(["가장", "제일"]) if place == 1 else f"{place}번째로"
+        which = self.wording.phrase("orders", "highest" if is_high else "lowest", word=word, most=most)
+        asked = self._say("bounded" if count == 1 else "several", noun=noun, last=str(count))
+        return [Top(figure, "desc" if is_high else "asc", count, place), Select((name,))], f"{which} {asked}"
+
+    def _top(self, row: int) -> Drawn | None:
+        one = self._measure()
+        name = self.rng.choice([self.names, *(own for own in self.conditions.dimensions if not own.measures)])
+        conditions = self.conditions.scope(row, self.rng.choice([0, 0, 1]), free=[one, name])
+        if name is not self.names and (said := self.conditions.named(self.names, row)):
+            conditions.append(said)
+        elif "unique" not in name.traits and not self.conditions.dimensions:
+            return None  # its rows would have to be added up first
+        return Drawn(conditions, *self._ranking(one.node, self.word(one), name.node, self.word(name)))
+
+    def _grouped(self, row: int) -> Drawn | None:
+        if not self.groups:
+            return None
+        key, one, name = self.rng.choice(self.groups), self._measure(), self.rng.choice(["SUM", "AVERAGE", "COUNT"])
+        if name == "COUNT" and self.conditions.dimensions:
+            return None
+        figure = Count("count") if name == "COUNT" else Summary(_STATISTICS[name], one.node)
+        word = self._say(f"{name}_of", word=self.word(one))
+        conditions = self.conditions.scope(row, self.rng.choice([0, 0, 1]), free=[one, key])
+        grouping = Summarize((Named(figure, "값"),), (key.node,))
+        if self.wording.chance(0.5):
+            return Drawn(conditions, [grouping], self._say("by", last=self.word(key), word=word))
+        steps, words = self._ranking(ColumnName("값"), word, key.node, self.word(key))
+        return Drawn(conditions, [grouping, *steps], words)
+
+    def _pair(self, row: int) -> Drawn | None:
+        """Two rows that differ in one of the cells that name them."""
+        one, conditions = self._measure(), self.conditions.naming(row)
+        base = self.rng.choice(conditions) if conditions else None
+        other_row = int(self.rng.choice(self.conditions.members))
+        other = base and self.conditions.named(base.field, other_row)
+        if not conditions or not base or not other or other.condition == base.condition or base.field.measures:
+            return None
+        column, is_timed = base.field.column, base.field.kind == "time"
+        if is_timed and column.values[other_row] < column.values[row]:
+            return None
+        op = self.rng.choice(["change", "growth", "growth", "gap", "ratio"] if is_timed else ["gap", "ratio", "share"])
+        figure = contrasted(op, Only(one.node, where=base.condition), Only(one.node, where=other.condition))
+        words = self._say(op, word=self.word(one), key=column.shown(row), last=column.shown(other_row))
+        return Drawn([said for said in conditions if said is not base], [Summarize((figure,))], words)
+
+    def _share(self, row: int) -> Drawn | None:
+        one = self._measure()
+        said = self.conditions.scope(row, self.rng.choice([1, 1, 2]), free=self.conditions.measures)
+        if not said or said[-1].field in self.conditions.dimensions:
+            return None
+        *whole, part = said
+        if "rate" in one.classes or (not self.conditions.dimensions and self.wording.chance(0.5)):
+            share = Share(Count("count", where=part.condition), Count("count"))
+            words = self._say("share_of_rows", last=part.words)
         else:
-            return None
-        operation = self.rng.choice(["SUM", "SUM", "SUM", "AVERAGE"])
-        asked = self.subject.say(operation, word=word, key=self.subject.counter(first), noun="항목")
-        return Computed(
-            f"{name}{self.rng.choice(['의', ''])} {asked}", operation, self.subject.at([row], *columns), scope
-        )
+            share = Share(Summary("sum", one.node, where=part.condition), Summary("sum", one.node))
+            words = self._say("share_of_sum", last=part.words, word=self.word(one))
+        return Drawn(whole, [Summarize((share,))], words)
 
-    def _unit(self, row: int, column: int) -> tuple[str, str | None]:
-        return written_unit(self.table.rows[row][column]).name, unit_of(self.table, row, column)
+
+def generate_computed(
+    table: Table, count: int, wording: Wording, name: str, unanswerable: float = UNANSWERABLE_SHARE
+) -> list[Example]:
+    """Up to `count` distinct questions with their queries. A follow-up comes after the one that it goes on from."""
+    if not count or len(table.rows) < 2 or len(table.header) < 2:
+        return []
+    computations, found = Computations(Profile(table, our_words()), wording), list[Example]()
+    for attempt in range(TRIES * count):
+        turns = list(_turns(computations, f"{name}-{attempt}", unanswerable)) if len(found) < count else []
+        if turns and all(turns[0].question != one.question for one in found):
+            found += turns
+    return found[:count]
+
+
+def _turns(computations: Computations, name: str, unanswerable: float) -> Iterator[Example]:
+    wording, profile = computations.wording, computations.profile
+
+    def example(drawn: Drawn | None, number: int) -> Example | None:
+        if not drawn:
+            return None
+        question = tidy(" ".join([*(one.words for one in drawn.conditions), drawn.words]))
+        query = query_of(profile, [*filtered(drawn.conditions), *drawn.steps])
+        made = labelled(Example(f"{name}-{number}", question, profile.table, ""), query)
+        return made if made and made.answer.count(", ") < MAX_ITEMS else None
+
+    drawn = computations.draw()
+    if not drawn or not (first := example(drawn, 0)):
+        return
+    if wording.chance(unanswerable):
+        yield spoiled(first, wording.rng) or first
+    elif wording.chance(FOLLOW_UP_SHARE) and (second := example(computations.follow_up(drawn), 1)):
+        yield replace(first, conversation=name)
+        yield replace(second, conversation=name, previous=Turn(first.question, first.cells, first.operation or "NONE"))
+    else:
+        yield (
+            replace(first, question=wording.with_title(first.question, profile.table.title))
+            if wording.chance(0.3)
+            else first
+        )

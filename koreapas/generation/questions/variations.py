@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from koreapas.answers.operations import execute
-from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.generation.questions.wording import Wording
 from koreapas.tables.table import Table
 
@@ -42,26 +40,3 @@ def vary(table: Table, wording: Wording) -> Table:
         for line in varied.rows:
             line.insert(place, "")
     return varied
-
-
-def with_groups_and_total(table: Table, wording: Wording) -> Table:
-    """At times with a column that puts its rows in groups, or a 합계 row, as the tables that people add up have."""
-    table, rng = Table(table.header, table.rows, table.title), wording.rng
-    name, groups = rng.choice(sorted(wording.templates["groups"].items()))
-    if wording.chance(0.4) and name not in table.header:
-        place = rng.randrange(2)
-        table.header.insert(place, name)
-        for line, group in zip(table.rows, sorted(rng.choices(rng.sample(groups, 2), k=len(table.rows)))):
-            line.insert(place, group)
-    indexed = IndexedTable(table)
-    if wording.chance(0.2) and not indexed.totals.any():
-        sums = [
-            execute("SUM", [(row, column) for row in range(len(table.rows))], table)
-            if indexed.is_measured(column)
-            else None
-            for column in range(len(table.header))
-        ]
-        line = [result.text if result else "" for result in sums]
-        line[indexed.naming_column] = rng.choice(["합계", "계", "전체"])
-        table.rows.insert(rng.choice([0, len(table.rows)]), line)
-    return table

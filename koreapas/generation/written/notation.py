@@ -56,6 +56,8 @@ def _node(tree: ast.AST) -> dict[str, Any]:
             return {"op": "between", "of": _node(middle), "low": _node(low), "high": _node(high)}
         case ast.Compare(left, [ast.In()], [right]):
             return {"op": "in", "of": _node(left), "values": [*map(_node, getattr(right, "elts", [right]))]}
+        case ast.Compare(left, [ast.NotIn()], right):
+            return {"op": "not", "of": _node(ast.Compare(left, [ast.In()], right))}
         case ast.Compare(left, [sign], [right]) if type(sign) in _SIGNS:
             return {"op": _SIGNS[type(sign)], "of": _node(left), "value": _node(right)}
         case ast.Call(ast.Name(name)):

@@ -13,7 +13,6 @@ before a row's first cell are its indent.
 """
 
 import datetime
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
 
@@ -39,16 +38,17 @@ class WrittenTable:
     questions: list[WrittenQuestion] = field(default_factory=list)
 
 
-def written_tables() -> Iterator[WrittenTable]:
-    for file in sorted((files("koreapas.generation.written") / "data").iterdir(), key=lambda one: one.name):
-        yield from map(read_block, blocks_of(file.read_text(encoding="utf-8")))
+def blocks() -> list[str]:
+    """Each table with its questions, of all the files."""
+    found = sorted((files("koreapas.generation.written") / "data").iterdir(), key=lambda one: one.name)
+    return [block for file in found for block in blocks_of(file.read_text(encoding="utf-8"))]
 
 
 def blocks_of(text: str) -> list[str]:
     return f"\n{text}".split("\n#")[1:]
 
 
-def read_block(block: str) -> WrittenTable:
+def read_block(block: str, with_questions: bool = True) -> WrittenTable:
     title, *lines = block.splitlines()
     header, *rows = (line.split("|") for line in lines if line.strip() and "=>" not in line)
     if uneven := [row for row in rows if len(row) != len(header)]:
@@ -56,7 +56,7 @@ def read_block(block: str) -> WrittenTable:
     indents = {(place, 0): indent for place, row in enumerate(rows) if (indent := len(row[0]) - len(row[0].lstrip()))}
     source = Source("", "", range(len(rows)), range(len(header)), indents=indents)
     table = Table([name.strip() for name in header], [[c.strip() for c in row] for row in rows], title.strip(), source)
-    return WrittenTable(table, [read_question(line) for line in lines if "=>" in line])
+    return WrittenTable(table, [read_question(line) for line in lines if "=>" in line and with_questions])
 
 
 def read_question(line: str) -> WrittenQuestion:

@@ -20,6 +20,7 @@ from koreapas.tables.totals.outline import Role
 from koreapas.tables.views import stacked
 
 Statistic = Literal["sum", "mean", "median", "min", "max", "stdev", "variance"]
+Counting = Literal["count", "count_distinct", "count_missing", "count_duplicates"]
 
 _WORDS = {
     "sum": "합계", "mean": "평균", "median": "중앙값", "min": "최솟값", "max": "최댓값", "stdev": "표준편차",
@@ -150,7 +151,7 @@ class Correlation(Aggregate):
 class Count(Aggregate):
     """Of the cells of `of` that are filled, differ, are blank, or are repeats. With no `of`, of whole rows."""
 
-    op: Literal["count", "count_distinct", "count_missing", "count_duplicates"]
+    op: Counting
     of: Expression | None = None
 
     def reduce(self, rows: Scope, groups: Groups) -> Column:

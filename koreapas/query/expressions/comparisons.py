@@ -17,6 +17,8 @@ from koreapas.query.scope import Scope
 from koreapas.query.time_order import compare_times
 from koreapas.tables.column import Column, Kind, natural_order, significant, text_key
 
+Sign = Literal["=", "!=", "<", "<=", ">", ">="]
+
 _TESTS = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
@@ -29,7 +31,7 @@ _STEMS = {
 class Comparison(Condition):
     """`of` against `value`. A date equals a period that it falls in, and is less than one that it comes before."""
 
-    op: Literal["=", "!=", "<", "<=", ">", ">="]
+    op: Sign
     of: Expression
     value: Operand
 
@@ -48,14 +50,14 @@ class Comparison(Condition):
 
     def _operands(self, scope: Scope) -> tuple[Column, Column]:
         left, is_equality = scope.value(self.of), self.op in ("=", "!=")
+        if is_equality and left.faulty.any() and self._quotes_a_cell(left):
+            return (left := left.as_text()), Constant(self.value.wording()).like(left)
         try:
             left, right = alike(scope, self.of, self.value)
         except KoreapasError:  # 합계 among years, or 미정 among prices
-            if not (is_equality and isinstance(self.value, Constant) and left.texts is not None):
+            if not (is_equality and self._quotes_a_cell(left)):
                 raise
-            if text_key(self.value.wording()) not in (left := left.as_text()).places:
-                raise
-            right = self.value.like(left)
+            return (left := left.as_text()), Constant(self.value.wording()).like(left)
         if left.kind == right.kind == Kind.NUMBER:
             return left, aligned(right, left)
         if left.kind == right.kind == Kind.YES_NO or (left.kind.is_time and right.kind.is_time):
@@ -65,6 +67,12 @@ class Comparison(Condition):
         if left.kind == Kind.CODE and right.kind.is_words:
             return left, right
         raise KoreapasError(f"{left.name} ({left.kind}) cannot be set against {right.name} ({right.kind}) in this way")
+
+    def _quotes_a_cell(self, column: Column) -> bool:
+        """As it is written, so that the cells beside it need not be readable. A plain number quotes none."""
+        if not isinstance(self.value, Constant) or column.texts is None or not isinstance(self.value.constant, str):
+            return False
+        return not self.value.constant.isdecimal() and text_key(self.value.constant) in column.as_text().places
 
     def _keys(self, left: Column, right: Column) -> tuple[np.ndarray, np.ndarray]:
         if left.kind.is_words and self.op in ("=", "!="):

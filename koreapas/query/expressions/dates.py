@@ -15,6 +15,8 @@ from koreapas.values import periods
 from koreapas.values.periods import DAY, Grain
 from koreapas.values.units import CLOCK, Unit, stated_unit
 
+PartOfDate = Literal["year", "half", "quarter", "month", "day", "weekday", "hour", "minute", "time"]
+ElapsedSpan = Literal["year", "month", "week", "day", "hour", "minute"]
 Span = Literal["year", "half", "quarter", "month", "week", "day"]
 
 SPAN_WORDS = {"year": "년", "half": "반기", "quarter": "분기", "month": "개월", "week": "주", "day": "일"}
@@ -53,7 +55,7 @@ class DatePart(Expression):
     """A part of a date: 2024, 상반기, 1분기, 3월, the day's number, 월요일, the hour, the minute, or 9:30."""
 
     of: Expression
-    part: Literal["year", "half", "quarter", "month", "day", "weekday", "hour", "minute", "time"]
+    part: PartOfDate
     op: Literal["part"] = "part"
 
     def evaluate(self, scope: Scope) -> Column:
@@ -154,7 +156,7 @@ class Elapsed(Expression):
 
     start: Expression
     end: Operand
-    span: Literal["year", "month", "week", "day", "hour", "minute"] = "day"
+    span: ElapsedSpan = "day"
     op: Literal["elapsed"] = "elapsed"
 
     def evaluate(self, scope: Scope) -> Column:

@@ -14,6 +14,7 @@ from koreapas.query.node import Condition, Expression
 from koreapas.query.scope import Scope
 from koreapas.tables.column import Column, Kind, text_key
 from koreapas.values.brackets import read_bracket
+from koreapas.values.column import leading_values
 from koreapas.values.figures import decimal_of, read_figure
 from koreapas.values.units import stated_unit, unit_in_name
 
@@ -143,3 +144,19 @@ class TextFigure(Expression):
 
     def wording(self) -> str:
         return f"{self.of.wording()}의 {'글자 수' if self.op == 'length' else '수치'}"
+
+
+@dataclass(frozen=True)
+class Leading(Expression):
+    """The number or the date that a text begins with, by which to rank it. A date is its year, with a fraction."""
+
+    of: Expression
+    op: Literal["leading"] = "leading"
+
+    def evaluate(self, scope: Scope) -> Column:
+        column = scope.value(self.of).as_text()
+        values = leading_values(column.words)
+        return figures(self, column.by_word(values.tolist()), column)
+
+    def wording(self) -> str:
+        return f"{self.of.wording()}의 첫 수치"

@@ -1,6 +1,6 @@
 """Steps that change a table's columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,8 +9,12 @@ from koreapas.query.expressions.aggregates import Count
 from koreapas.query.groups import Groups, listing_order
 from koreapas.query.node import Clause, Expression, Step, each, listed, printed
 from koreapas.query.scope import Scope
+from koreapas.tables.column import Column
 from koreapas.tables.typed import TypedTable
 from koreapas.tables.views import unpivot
+from koreapas.values.column import MISSING
+from koreapas.values.figures import is_broken_figure, read_figure
+from koreapas.values.folding import fold
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,15 @@ class Derive(Step):
         return Clause.working_out(listed(self.columns))
 
 
+def _as_written(column: Column, rows: np.ndarray) -> Column:
+    """Where only a remark is wanted, such as 협의 or 3~4일 among figures, it is the answer though it has no value."""
+    if column.texts is None or column.kind.is_words or (column.known & rows).any():
+        return column
+    texts = set(column.texts[rows].tolist())
+    are_remarks = not any(fold(text) in MISSING or read_figure(text) or is_broken_figure(text) for text in texts)
+    return column.as_text() if texts and are_remarks else column
+
+
 @dataclass(frozen=True)
 class Select(Step):
     """Keeps only those columns, which may be expressions."""
@@ -38,7 +51,11 @@ class Select(Step):
     op: Literal["select"] = "select"
 
     def apply(self, scope: Scope) -> TypedTable:
-        return scope.table.with_only([scope.value(expression) for expression in self.columns])
+        is_member = scope.table.hidden == 0
+        table = scope.table.with_only([_as_written(scope.value(one), is_member) for one in self.columns])
+        keys = scope.table.keys or 0
+        keeps_keys = 0 < keys < len(table.names) and table.names[:keys] == scope.table.names[:keys]
+        return replace(table, keys=keys) if keeps_keys else table
 
     def clause(self) -> Clause:
         return Clause(listed(self.columns), "가져오고", "가져왔습니다")

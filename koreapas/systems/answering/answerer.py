@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from koreapas.answers.answer import Answer, Choice, Turn
+from koreapas.answers.answer import Choice, Turn
 from koreapas.datasets.example import Example, threads
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.examples import by_table
@@ -14,7 +14,7 @@ from koreapas.systems.answering.best_answer import best_answer
 from koreapas.systems.answering.decoding import Decoded
 from koreapas.systems.answering.table_choice import likely_tables
 from koreapas.systems.blueprint import Blueprint
-from koreapas.systems.system import Run
+from koreapas.systems.system import Asked, Run
 from koreapas.tables.table import Table
 
 MAX_WHOLE_CELLS = 1000  # a larger table is shortlisted even for a model that was trained without
@@ -32,10 +32,14 @@ class Answerer:
     run: Run
 
     def answer(
-        self, question: str, tables: Mapping[int, IndexedTable], threshold: float | None, previous: Mapping[int, Turn]
-    ) -> Answer:
-        """`previous` is by the number of the table that it was answered from."""
-        numbers = list(tables)
+        self,
+        question: str,
+        tables: Mapping[int, IndexedTable],
+        threshold: float | None,
+        memory: Mapping[int, Turn] | None,
+    ) -> Asked:
+        """The memory is the last turn, by the number of the table that it was answered from."""
+        numbers, previous = list(tables), memory or {}
         relevance = {numbers[place]: share for place, share in likely_tables(question, [*tables.values()]).items()}
         relevance |= dict.fromkeys(previous, 1.0)  # a follow-up may name nothing
 
@@ -44,10 +48,15 @@ class Answerer:
             layout = layout_for(self.blueprint, indexed.table)
             return indexed, layout.encode(question, indexed, previous=previous.get(number))
 
-        return best_answer(question, dict(zip(relevance, self._decode(map(encoded, relevance)))), relevance, threshold)
+        decoded = dict(zip(relevance, self._decode(map(encoded, relevance))))
+        answer = best_answer(question, decoded, relevance, threshold)
+        if answer.text is None:
+            return Asked(answer, memory)
+        number = answer.cells[0].table if answer.cells else next(iter(previous or tables))
+        cells = tuple((cell.row, cell.column) for cell in answer.cells)
+        return Asked(answer, {number: Turn(question, cells, answer.operation)})
 
     def choose(self, examples: Sequence[Example]) -> Iterator[tuple[int, dict[str, Choice]]]:
-        """Each example's index, and its best answer under each set of scores."""
         layout, main = self.blueprint.layout, self.blueprint.head.score_set
         for indexed, indices in by_table(examples):
             turns: dict[str, Turn] = {}

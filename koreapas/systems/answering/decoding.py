@@ -19,7 +19,7 @@ class Decoded:
         self, blueprint: Blueprint, outputs: Outputs, indexed: IndexedTable, encoded: Encoded | None = None
     ) -> None:
         """Only a model that computes needs what was `encoded`."""
-        assert blueprint.system.answering
+        assert blueprint.system.answering and blueprint.system.answering.decode
         self._blueprint, self.table = blueprint, indexed.table
         self._spans = best_spans(outputs)[1] if "starts" in outputs else None
         self.reading = blueprint.system.answering.decode(blueprint, indexed, encoded, outputs)

@@ -17,6 +17,7 @@ class AnswerSettings(HeadSettings):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "scores", parse_granularities(self.scores or self.trained_scores))
+        object.__setattr__(self, "calibration", tuple(self.calibration or ()))
         if self.score_set not in self.score_sets:
             raise KoreapasError("this head has only a cell score; leave head.scores out")
 

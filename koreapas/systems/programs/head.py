@@ -1,4 +1,4 @@
-"""One softmax over the programs that could answer a question. The loss sums over all that are right."""
+"""One softmax over the programs that could answer a question, alone or with the cells."""
 
 import torch
 from torch import Tensor, nn
@@ -7,10 +7,12 @@ from torch.nn.functional import gelu, pad
 from koreapas.encoding.batch import Batch
 from koreapas.nn.head import WIDTH, Head, mlp
 from koreapas.nn.network import Network
-from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_max, segment_mean
+from koreapas.nn.segments import segment_log_softmax, segment_max, segment_mean
 from koreapas.systems.blueprint import Blueprint
-from koreapas.systems.networks import new_encoder
+from koreapas.systems.networks import new_encoder, part_head
 from koreapas.systems.programs.features import PART_FEATURES, PART_KINDS, QUESTION_FEATURES, SHAPE_COUNT
+from koreapas.systems.surface.head import Ordering, SurfaceHead
+from koreapas.systems.surface.layout import SurfaceSettings
 
 NARROW = 64
 REACH = 2  # words on each side
@@ -81,10 +83,33 @@ class ProgramHead(Head):
         with torch.autocast(hidden.device.type, enabled=False):
             return {"programs": self.programs(hidden.float(), batch)[0]}
 
-    def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
-        right = outputs["programs"][batch.extras["right_programs"]]
-        return -segment_logsumexp(right, batch.owners["right_programs"], batch.examples).sum()
+
+class ComputingSurfaceHead(SurfaceHead):
+    def __init__(self, hidden_size: int, settings: SurfaceSettings) -> None:
+        super().__init__(hidden_size, settings)
+        self.programs, self.computed = ProgramScorer(hidden_size), mlp(4 * WIDTH, 3)
+
+    def read(self, hidden: Tensor, batch: Batch[Tensor]) -> tuple[dict[str, Tensor], Tensor, Tensor]:
+        outputs, tables, any_cell = super().read(hidden, batch)
+        programs, summary = self.programs(hidden, batch)
+        computed, missing = self.computed(torch.cat([tables, summary], dim=1)).split([1, 2], dim=1)
+        # With no program on offer, the question is left to the features alone.
+        is_offered = segment_max(torch.ones_like(programs), batch.owners["programs"], batch.examples)
+        outputs["missing"] = outputs["missing"] + missing * is_offered[:, None]
+        outputs["programs"] = programs + (computed + any_cell)[batch.owners["programs"], 0]
+        return outputs, tables, any_cell
 
 
 def build(blueprint: Blueprint) -> Network:
     return Network(new_encoder(blueprint), ProgramHead(blueprint.encoder.hidden_size))
+
+
+def build_surface(blueprint: Blueprint) -> Network:
+    head = ComputingSurfaceHead(blueprint.encoder.hidden_size, blueprint.layout.settings)
+    return Network(new_encoder(blueprint), head, spans=part_head(blueprint))
+
+
+def build_ordered_surface(blueprint: Blueprint) -> Network:
+    network = build_surface(blueprint)
+    network.head.ordering = Ordering()
+    return network

@@ -7,29 +7,18 @@ from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import QuestionLayout
 from koreapas.encoding.offering import offer
-from koreapas.encoding.settings import TableSettings
 from koreapas.encoding.table_layout import TableLayout
 from koreapas.encoding.view import View
-from koreapas.errors import KoreapasError
 from koreapas.systems.programs.clues import Clues
 from koreapas.systems.programs.features import program_extras
 from koreapas.systems.programs.space import ProgramSpace
+from koreapas.systems.surface.layout import SnapshotSettings, SurfaceLayout
 from koreapas.text import tidy
 
 
 @dataclass(frozen=True)
-class SnapshotSettings(TableSettings):
-    snapshot_rows: int = 0  # the encoder reads only so many rows; 0 is all
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.snapshot_rows < 0:
-            raise KoreapasError("encoding.snapshot_rows cannot be negative; 0 reads all rows")
-
-
-@dataclass(frozen=True)
 class EncodedPrograms(Encoded):
-    """With the programs themselves, which are needed to label it and to execute the head's choice."""
+    """With the programs themselves, which are needed to execute the head's choice."""
 
     space: ProgramSpace = field(kw_only=True)
 
@@ -43,6 +32,11 @@ class ProgramLayout(QuestionLayout[SnapshotSettings]):
         view = offer(self.settings, text, indexed, include, previous)
         tokens = TableLayout(self.vocabulary, self.settings).lay_out(text, view, previous, self.settings.snapshot_rows)
         return with_programs(tokens, self, text, view, previous)
+
+
+class ComputingSurfaceLayout(SurfaceLayout):
+    def encode_view(self, text: str, view: View, previous: Turn | None) -> Encoded:
+        return with_programs(super().encode_view(text, view, previous), self, text, view, previous)
 
 
 def with_programs(encoded: Encoded, layout: QuestionLayout, text: str, view: View, previous: Turn | None) -> Encoded:

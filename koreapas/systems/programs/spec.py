@@ -1,31 +1,22 @@
-"""The head that chooses among programs."""
+"""The retired heads that choose among programs. Stored models have them; they answer, and are not trained."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from koreapas.answers.answer import Choice
-from koreapas.answers.scoring import CellProbabilities, softmax
-from koreapas.datasets.example import Example
-from koreapas.encoding.encoded import Encoded, Extra
+from koreapas.answers.scoring import MISSING_PARTS, CellProbabilities, softmax, surface_probabilities
+from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.systems.answering.reading import Reading, choice_of
 from koreapas.systems.answering.settings import AnswerSettings
 from koreapas.systems.blueprint import Blueprint
-from koreapas.systems.programs.layout import EncodedPrograms, ProgramLayout
-from koreapas.systems.programs.supervision import right_programs
-from koreapas.systems.system import Abilities, Answering, Cell, Outputs, System
+from koreapas.systems.programs.layout import ComputingSurfaceLayout, EncodedPrograms, ProgramLayout
+from koreapas.systems.surface.spec import SURFACE
+from koreapas.systems.system import Abilities, Answering, Outputs, System
 
 EXECUTED_PROGRAMS = 20  # at most; those that agree pool their probability
 UNLIKELY = 0.01
-
-
-def program_targets(blueprint: Blueprint, indexed: IndexedTable, example: Example, cell: Cell) -> Encoded | None:
-    encoded = blueprint.layout.encode(example.question, indexed, None, example.previous)
-    if cell and not (example.operation or example.targets):
-        example = replace(example, operation="NONE", cells=(cell,))
-    right = right_programs(encoded.space, example)
-    return encoded.with_extras(right_programs=Extra(right, into="programs")) if len(right) else None
 
 
 def with_results(reading: Reading, encoded: Encoded | None, outputs: Outputs, share: float) -> Reading:
@@ -50,17 +41,37 @@ def _decode(_: Blueprint, indexed: IndexedTable, encoded: Encoded | None, output
     return with_results(Reading(no_cell, offers_cells=False), encoded, outputs, share=1)
 
 
+def _decode_surface(_: Blueprint, indexed: IndexedTable, encoded: Encoded | None, outputs: Outputs) -> Reading:
+    probabilities, missing = surface_probabilities(outputs)
+    share_of_programs = 1 - probabilities.cell.sum() - missing.sum()
+    reading = with_results(Reading(probabilities), encoded, outputs, share_of_programs)
+    best_answer = max([probabilities.cell.max(), *(one.confidence for one in reading.results)])
+    return replace(reading, missing=MISSING_PARTS[missing.argmax()]) if missing.sum() > best_answer else reading
+
+
 def _abilities(_: Blueprint) -> Abilities:
-    return Abilities(computes=True, needs_every_window=True)
+    return Abilities(computes=True)
 
 
-PROGRAM = System(
-    name="program",
-    kind="program",
+_PROGRAMS = System(
+    name="programs_alone",
+    kind="programs_alone",
     layout=ProgramLayout,
     head_settings=AnswerSettings,
     network="koreapas.systems.programs.head:build",
-    inherits_weights_from=("program",),
-    requires={"programs": True},
-    answering=Answering(_abilities, program_targets, _decode),
+    is_retired=True,
+    answering=Answering(_abilities, decode=_decode),
 )
+_SURFACE = replace(
+    SURFACE,
+    name="surface_with_programs",
+    kind="surface_with_programs",
+    layout=ComputingSurfaceLayout,
+    network="koreapas.systems.programs.head:build_surface",
+    is_retired=True,
+    answering=Answering(_abilities, decode=_decode_surface),
+)
+_ORDERED = replace(
+    _SURFACE, name="ordered_surface_with_programs", network="koreapas.systems.programs.head:build_ordered_surface"
+)
+RETIRED = {system.name: system for system in (_PROGRAMS, _SURFACE, _ORDERED)}

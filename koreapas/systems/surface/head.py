@@ -1,4 +1,4 @@
-"""One softmax over a table's cells, two ways of having no answer and any programs, from states and features."""
+"""One softmax over a table's cells and two ways of having no answer, from states and features."""
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,6 @@ from koreapas.nn.network import Network
 from koreapas.nn.segments import segment_log_softmax, segment_logsumexp, segment_max, segment_mean, segment_sum
 from koreapas.systems.blueprint import Blueprint
 from koreapas.systems.networks import new_encoder, part_head
-from koreapas.systems.programs.head import ProgramScorer
 from koreapas.systems.surface.features import COLUMN_ENDS, TABLE_ENDS
 from koreapas.systems.surface.layout import SurfaceSettings
 
@@ -20,22 +19,20 @@ SUMMARY = 32  # token states are narrowed to this, so that a small sample does n
 class SurfaceHead(Head):
     def __init__(self, hidden_size: int, settings: SurfaceSettings) -> None:
         super().__init__()
-        features, programs = len(settings.features), settings.programs
+        features = len(settings.features)
         self.narrow = nn.Linear(hidden_size, SUMMARY)
         self.cell = mlp(features + 4 * SUMMARY, WIDTH)
         self.context = mlp(4 * WIDTH, WIDTH)
         self.score = nn.Linear(WIDTH + features, 1)
         self.missing = mlp(2 * WIDTH, 2)
         self.ordering: Ordering | None = None
-        self.programs = ProgramScorer(hidden_size) if programs else None
-        if programs:
-            self.computed = mlp(4 * WIDTH, 3)
 
     def forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
         with torch.autocast(hidden.device.type, enabled=False):
-            return self._forward(hidden.float(), batch)
+            return self.read(hidden.float(), batch)[0]
 
-    def _forward(self, hidden: Tensor, batch: Batch[Tensor]) -> dict[str, Tensor]:
+    def read(self, hidden: Tensor, batch: Batch[Tensor]) -> tuple[dict[str, Tensor], Tensor, Tensor]:
+        """The outputs, a vector of each table, and the logit of all its cells together."""
         tokens, features = self.narrow(hidden), batch.features.float()
         row, column, example = batch.row_of_cell, batch.column_of_cell, batch.example_of_cell
         rows, columns, read = batch.example_of_row.shape[0], batch.example_of_column.shape[0], tokens[batch.cell_tokens]
@@ -62,23 +59,12 @@ class SurfaceHead(Head):
             logits = logits + self.ordering(segment_mean(cells, column, columns), tables, features, batch)[row]
         # Set against all the cells together, so that "no answer" means the same for any size of table.
         any_cell = segment_logsumexp(logits, example, batch.examples)[:, None]
-        outputs = {"cells": logits, "missing": self.missing(tables) + any_cell}
-        if self.programs is not None:
-            programs, summary = self.programs(hidden, batch)
-            computed, missing = self.computed(torch.cat([tables, summary], dim=1)).split([1, 2], dim=1)
-            # With no program on offer, the question is left to the features alone.
-            is_offered = segment_max(torch.ones_like(programs), batch.owners["programs"], batch.examples)
-            outputs["missing"] = outputs["missing"] + missing * is_offered[:, None]
-            outputs["programs"] = programs + (computed + any_cell)[batch.owners["programs"], 0]
-        return outputs
+        return {"cells": logits, "missing": self.missing(tables) + any_cell}, tables, any_cell
 
     def loss(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
         cells, numbers = outputs["cells"], torch.arange(batch.examples, device=outputs["cells"].device)
         logits, owners = [cells, outputs["missing"].flatten()], [batch.example_of_cell, numbers.repeat_interleave(2)]
         right = [batch.answer_cells, len(cells) + batch.missing]
-        if self.programs is not None:
-            logits, owners = [*logits, outputs["programs"]], [*owners, batch.owners["programs"]]
-            right.append(len(cells) + 2 * batch.examples + batch.extras["right_programs"])
         owner, is_right = torch.cat(owners), torch.cat(right)
         log_p = segment_log_softmax(torch.cat(logits), owner, batch.examples)
         return -segment_logsumexp(log_p[is_right], owner[is_right], batch.examples).sum()

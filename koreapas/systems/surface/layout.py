@@ -8,14 +8,25 @@ from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.layout import QuestionLayout
 from koreapas.encoding.offering import offer
+from koreapas.encoding.settings import TableSettings
 from koreapas.encoding.table_layout import TableLayout
-from koreapas.systems.programs.layout import SnapshotSettings, with_programs
+from koreapas.encoding.view import View
+from koreapas.errors import KoreapasError
 from koreapas.systems.surface.features import feature_names, surface_features
 
 
 @dataclass(frozen=True)
+class SnapshotSettings(TableSettings):
+    snapshot_rows: int = 0  # the encoder reads only so many rows; 0 is all
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.snapshot_rows < 0:
+            raise KoreapasError("encoding.snapshot_rows cannot be negative; 0 reads all rows")
+
+
+@dataclass(frozen=True)
 class SurfaceSettings(SnapshotSettings):
-    programs: bool = False  # offer the head the sums, counts and selections that the question could mean
     features: Sequence[str] = field(default_factory=feature_names, repr=False)  # in the order of the head's weights
 
 
@@ -25,7 +36,8 @@ class SurfaceLayout(QuestionLayout[SurfaceSettings]):
     def encode(
         self, text: str, indexed: IndexedTable, include: tuple[int, int] | None = None, previous: Turn | None = None
     ) -> Encoded:
-        view = offer(self.settings, text, indexed, include, previous)
+        return self.encode_view(text, offer(self.settings, text, indexed, include, previous), previous)
+
+    def encode_view(self, text: str, view: View, previous: Turn | None) -> Encoded:
         tokens = TableLayout(self.vocabulary, self.settings).lay_out(text, view, previous, self.settings.snapshot_rows)
-        encoded = replace(tokens, features=surface_features(view, self.settings.features))
-        return with_programs(encoded, self, text, view, previous) if self.settings.programs else encoded
+        return replace(tokens, features=surface_features(view, self.settings.features))

@@ -1,9 +1,8 @@
-"""The surface head: one softmax over the cells, two ways of having no answer, and any programs."""
+"""The surface head: one softmax over the cells and two ways of having no answer."""
 
 from dataclasses import replace
 
 from koreapas.answers.scoring import MISSING_PARTS, surface_probabilities
-from koreapas.datasets.example import Example
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.errors import KoreapasError
@@ -11,9 +10,8 @@ from koreapas.systems.answering.reading import Reading
 from koreapas.systems.answering.settings import OneCellSettings
 from koreapas.systems.answering.targets import cell_targets
 from koreapas.systems.blueprint import Blueprint
-from koreapas.systems.programs.spec import program_targets, with_results
 from koreapas.systems.surface.layout import SurfaceLayout, SurfaceSettings
-from koreapas.systems.system import Abilities, Answering, Cell, Outputs, System
+from koreapas.systems.system import Abilities, Answering, Outputs, System
 
 
 def _check(head: OneCellSettings, encoding: SurfaceSettings) -> None:
@@ -22,21 +20,14 @@ def _check(head: OneCellSettings, encoding: SurfaceSettings) -> None:
 
 
 def _abilities(blueprint: Blueprint) -> Abilities:
-    computes, picks_parts = blueprint.layout.settings.programs, blueprint.head.spans
-    return Abilities(declines=True, computes=computes, picks_parts=picks_parts, needs_every_window=True)
-
-
-def _targets(blueprint: Blueprint, indexed: IndexedTable, example: Example, cell: Cell) -> Encoded | None:
-    is_computed = blueprint.layout.settings.programs and example.operation
-    return (program_targets if is_computed else cell_targets)(blueprint, indexed, example, cell)
+    return Abilities(declines=True, picks_parts=blueprint.head.spans, needs_every_window=True)
 
 
 def _decode(_: Blueprint, indexed: IndexedTable, encoded: Encoded | None, outputs: Outputs) -> Reading:
     probabilities, missing = surface_probabilities(outputs)
-    share_of_programs = 1 - probabilities.cell.sum() - missing.sum()
-    reading = with_results(Reading(probabilities), encoded, outputs, share_of_programs)
-    best_answer = max([probabilities.cell.max(), *(one.confidence for one in reading.results)])
-    return replace(reading, missing=MISSING_PARTS[missing.argmax()]) if missing.sum() > best_answer else reading
+    return Reading(
+        probabilities, missing=MISSING_PARTS[missing.argmax()] if missing.sum() > probabilities.cell.max() else None
+    )
 
 
 SURFACE = System(
@@ -45,10 +36,9 @@ SURFACE = System(
     layout=SurfaceLayout,
     head_settings=OneCellSettings,
     network="koreapas.systems.surface.head:build",
-    inherits_weights_from=("surface", "ordered_surface"),
-    requires={"surface_features": True},
+    inherits_weights_from=("surface", "ordered_surface", "surface_with_programs", "ordered_surface_with_programs"),
     check=_check,
-    answering=Answering(_abilities, _targets, _decode),
+    answering=Answering(_abilities, cell_targets, _decode),
 )
 # It also chooses a column to order by, which gained nothing.
 ORDERED_SURFACE = replace(

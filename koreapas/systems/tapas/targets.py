@@ -16,6 +16,8 @@ from koreapas.values.column import read_number
 def selection_targets(blueprint: Blueprint, indexed: IndexedTable, example: Example, cell: Cell) -> Encoded | None:
     """The operation and its cells if they are known, or else the answer's cells or number."""
     operation, cells, number = example.operation, example.cells, None
+    if example.query and not operation:
+        return None
     if example.targets:
         cells = _cells_of_targets(example)
         number = example.targets[0].number if len(example.targets) == 1 else None

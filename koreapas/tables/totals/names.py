@@ -23,7 +23,8 @@ _CERTAIN = re.compile(
     rf"|(?:grand |sub-? ?)totals?|.+ (?:sub)?totals?){_REMARK}"
 )
 _LIKELY = re.compile(
-    rf"(?:전 ?[국체]|평 ?균|.+ (?:전체|평균)|(?:전체|전국)평균|totals?|all|average|whole country){_REMARK}"
+    rf"(?:전 ?[국체]|평 ?균|.+ (?:전체|평균)|(?:전체|전국)평균|총지수|전 ?산업"
+    rf"|totals?|all|average|whole country){_REMARK}"
 )
 _POSSIBLE = re.compile(
     rf"(?:[총합].*|전 ?(?:체|국|산업|연령).*|.+(?:계|총액|총량|총수|누적|전체)|totals? .*|sum){_REMARK}"

@@ -231,10 +231,18 @@ def _link(
                 outline.roles[row] = Role.TOTAL
     for row, rows in sorted(covered.items(), key=lambda item: len(item[1])):
         # A grand total and a mean cover the same rows, and neither is within the other.
+        root = _root_of(row, parents)
         inner = [
-            one for one in rows.tolist() if one != row and parents[one] < 0 and len(covered.get(one, ())) < len(rows)
+            one for one in rows.tolist() if one != root and parents[one] < 0 and len(covered.get(one, ())) < len(rows)
         ]
         parents[inner] = row
+
+
+def _root_of(row: int, parents: np.ndarray) -> int:
+    """An indented 소계 is within its heading, so that heading cannot also be within it."""
+    while parents[row] >= 0:
+        row = int(parents[row])
+    return row
 
 
 def _span_by_place(sums: Figures, place: int, named: list[int]) -> Span:

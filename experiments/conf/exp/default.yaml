@@ -1,0 +1,16 @@
+# @package _global_
+# The model that ships with the library: `make model`.
+defaults:
+  - /recipe: parser
+  - /recipe/calibration
+  - override /data: quickstart
+
+name: default
+head:
+  calibrate: false
+data:
+  generated: 2000
+  computed: 3000
+  written: 100_000  # all
+loader:
+  workers: 2

@@ -1,0 +1,75 @@
+"""The written questions as examples, with the variations that people's typing and files bring."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from koreapas.answers.answer import Turn
+from koreapas.datasets.example import Example
+from koreapas.generation.questions.labelled import labelled
+from koreapas.generation.questions.spoiling import spoiled
+from koreapas.generation.written.reading import WRITTEN_ON, WrittenTable
+from koreapas.tables.table import Table
+
+GOES_ON = 0.15  # the chance that a new question is asked in the conversation of the one before
+UNSPACED, GREETED, UNTITLED = 0.05, 0.04, 0.15
+
+_POINTING = re.compile(r"그중|거기|그때|그 (?:해|달|사람|곳)|둘 중|둘이")  # at nothing, if no question came before
+_BEFORE = (
+    "안녕하세요.",
+    "수고 많으십니다.",
+    "바쁘신데 죄송합니다만",
+    "저기요",
+    "하나만 여쭤볼게요.",
+    "혹시",
+    "급해서 그런데",
+)
+_AFTER = ("감사합니다.", "부탁드립니다", "미리 고마워요", "확인 부탁해요!")
+
+
+def written_examples(written: WrittenTable, name: str, rng: random.Random) -> list[Example]:
+    examples: list[Example] = []
+    for number, question in enumerate(written.questions):
+        before = examples[-1] if examples else None
+        goes_on = before is not None and (question.follows or rng.random() < GOES_ON)
+        example = Example(
+            f"{name}-{number}",
+            question.text,
+            written.table,
+            "",
+            missing=None if question.query else "attribute",
+            previous=Turn(before.question, ()) if before and question.follows else None,
+            conversation=before.conversation if before and goes_on else f"{name}-{number}",
+            unread=question.unread,
+            asked_on=WRITTEN_ON,
+        )
+        examples += filter(None, [labelled(example, question.query) if question.query else example])
+    return examples
+
+
+def varied(examples: Sequence[Example], unanswerable: float, rng: random.Random) -> Iterator[Example]:
+    """Those of one table, some of them typed otherwise; then copies of some that must be declined."""
+    table = examples[0].table
+    can_lose_title = not any(map(str.isdecimal, table.title)) and not any(
+        one.missing and not one.unread for one in examples
+    )
+    if can_lose_title and table.source and "단위" not in table.title and rng.random() < UNTITLED:
+        table = Table(table.header, table.rows, "", table.source)
+    for example in examples:
+        yield replace(example, question=_retyped(example.question, rng), table=table, varied_from=example.whole_table)
+    for example in examples:
+        if example.query and not example.previous and rng.random() < unanswerable:
+            yield from filter(None, [spoiled(example, rng)])
+        elif example.previous and (found := _POINTING.search(example.question)) and rng.random() < unanswerable:
+            alone = Example(f"{example.id}-alone", example.question, table, "", missing="entity", unread=(found[0],))
+            yield replace(alone, asked_on=example.asked_on, varied_from=example.whole_table)
+
+
+def _retyped(question: str, rng: random.Random) -> str:
+    if rng.random() < UNSPACED:
+        first, *others = question.split()
+        question = first + "".join(word if word[0] >= "가" and rng.random() < 0.6 else f" {word}" for word in others)
+    if rng.random() < GREETED:
+        return rng.choice([f"{rng.choice(_BEFORE)} {question}", f"{question} {rng.choice(_AFTER)}"])
+    return question

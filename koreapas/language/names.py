@@ -1,0 +1,110 @@
+"""A table's headers, cells and title, to be searched for any part of them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from koreapas.language.sentence import is_one_run, squeezed, stem_of, words_of
+
+SUBJECT, HEADER = -1, -1  # as a name's column, and as its place in one
+LONGEST_NAME = 200
+
+_HEADER_ENDING = re.compile(
+    r"(?<=[가-힣])(?<![만천])(?<!^[성설서수운유조증])(명|별|여부|유무)(?= ?(?:\(.*\))?$)"
+)  # 팀명 is named by 팀
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+class Fit(IntEnum):
+    """How a text sits in a name, from the best."""
+
+    WHOLE = 0
+    WORDS = 1
+    START = 2  # of a word
+    END = 3
+    INSIDE = 4
+
+
+class Name(NamedTuple):
+    column: int
+    place: int
+    written: str
+
+
+class Spot(NamedTuple):
+    name: int
+    fit: Fit
+    start: int
+
+
+def _spaced(name: Name) -> str:
+    return _HEADER_ENDING.sub(r" \1", name.written) if name.place == HEADER else name.written
+
+
+class Names:
+    def __init__(self, names: Iterable[Name]) -> None:
+        self.names = list(names)
+        self._words = [words_of(_spaced(name)[:LONGEST_NAME]) for name in self.names]
+        self.texts = ["".join(words) for words in self._words]
+        self._joined = "\n".join(self.texts)
+        self._starts = [0, *accumulate(len(text) + 1 for text in self.texts)]
+        self._pairs = set(map(str.__add__, self._joined, self._joined[1:] + "\n")) | set(self._joined)
+        self._spots: dict[str, list[Spot]] = {}
+
+    def count(self, text: str) -> int:
+        return self._joined.count(text) if text[:2] in self._pairs and text[-2:] in self._pairs else 0
+
+    def spots(self, text: str) -> list[Spot]:
+        """Each name that holds it, with its best fit there. One letter must be a whole word."""
+        if not self.count(text):
+            return []
+        if text not in self._spots:
+            best: dict[int, Spot] = {}
+            for found in re.finditer(re.escape(text), self._joined):
+                name = bisect_right(self._starts, found.start()) - 1
+                start = found.start() - self._starts[name]
+                fit = self._fit(name, start, start + len(text))
+                if (
+                    fit is not None
+                    and (len(text) > 1 or fit <= Fit.WORDS)
+                    and (name not in best or fit < best[name].fit)
+                ):
+                    best[name] = Spot(name, fit, start)
+            self._spots[text] = list(best.values())
+        return self._spots[text]
+
+    def _fit(self, name: int, start: int, end: int) -> Fit | None:
+        text, breaks = self.texts[name], {0, *accumulate(map(len, self._words[name]))}
+        if end - start == len(text) or (start in breaks and end in breaks and text[start:end] == self.core(name)):
+            return Fit.WHOLE
+        if any(at not in breaks and is_one_run(text[at - 1], text[at]) for at in (start, end)):
+            return None
+        starts, ends = (at in breaks or text[at - 1].isascii() != text[at].isascii() for at in (start, end))
+        if text[start:end].isdigit() or end - start == 1:  # the 3 of 제3공장 names nothing
+            starts, ends = start in breaks, end in breaks
+        return Fit.WORDS if starts and ends else Fit.START if starts else Fit.END if ends else Fit.INSIDE
+
+    def core(self, name: int) -> str:
+        """Without a unit or a remark in brackets."""
+        written = self.names[name].written
+        written = _HEADER_ENDING.sub("", written) if self.names[name].place == HEADER else written
+        return squeezed(_BRACKETS.sub("", written)) or self.texts[name]
+
+    @cached_property
+    def words_by_length(self) -> dict[int, set[str]]:
+        found: dict[int, set[str]] = {}
+        for text, words in zip(self.texts, self._words):
+            for word in {text, *words}:
+                found.setdefault(len(word), set()).add(word)
+        return found
+
+    @cached_property
+    def words_by_stem(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for word in {word for words in self._words for word in words if word.isascii() and word.isalpha()}:
+            found.setdefault(stem_of(word), set()).add(word)
+        return found

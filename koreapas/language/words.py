@@ -1,0 +1,84 @@
+"""All the words that the parser knows, from the files in data/words and from a user's own."""
+
+import json
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from koreapas.language.lexicon import WordLists
+from koreapas.language.sentence import squeezed
+
+# In these sections a string holds several words, and the key is a tag with this prefix.
+_TAGGED = {
+    "grammar": "", "cues": "", "asks": "ask:", "years_ago": "year-", "months_ago": "month-", "days_ago": "day-",
+}  # fmt: skip
+SECTIONS = (*_TAGGED, "classes", "nouns", "same", "synonyms", "abbreviations", "groups", "rivals", "topics")
+LONGEST_WORD = 24
+
+
+class Words:
+    def __init__(self, sources: Iterable[WordLists]) -> None:
+        self.tags: dict[str, set[str]] = defaultdict(set)
+        self.same: dict[str, set[str]] = defaultdict(set)
+        self.asks_for: dict[str, set[str]] = defaultdict(set)  # from what people say to a table's words
+        self.members: dict[str, set[str]] = defaultdict(set)
+        self.rivals: dict[str, list[frozenset[str]]] = defaultdict(list)
+        self.topics: dict[str, set[str]] = defaultdict(set)
+        self.classes: dict[str, set[str]] = defaultdict(set)  # of a header that has the word
+        for source in sources:
+            for section in SECTIONS:
+                for key, listed in source.get(section, {}).items():
+                    self._add(section, key, listed)
+        for word in (*self.same, *self.asks_for, *self.members, *self.rivals, *self.topics):
+            self.tags[word].add("word")
+        self.beginnings = {word[:end] for word in self.tags for end in range(1, len(word) + 1)}
+
+    def _add(self, section: str, key: str, listed: Iterable[str]) -> None:
+        if section in (*_TAGGED, "classes"):
+            listed = " ".join(listed).split()
+        words, own = [word for word in (squeezed(one, True) for one in listed) if word], squeezed(key)
+        for word in words:
+            if section in _TAGGED:
+                self.tags[word].add(_TAGGED[section] + key)
+            elif section == "nouns":
+                self.tags[word].add(f"noun:{key}")
+            elif section == "classes":
+                self.classes[word].add(key)
+            elif section == "synonyms":
+                self.asks_for[word].add(own)
+            elif section == "rivals":
+                self.rivals[word].append(frozenset(words))
+            elif section in ("groups", "topics"):
+                (self.members if section == "groups" else self.topics)[own].add(word)
+        for word in (own, *words) if section in ("same", "abbreviations") else ():
+            self.same[word] |= {own, *words} - {word}
+
+    def found_in(self, text: str, start: int) -> Iterator[tuple[int, set[str]]]:
+        """The end and the tags of each word that begins there."""
+        for end in range(start + 1, min(len(text), start + LONGEST_WORD) + 1):
+            if (word := text[start:end]) not in self.beginnings:
+                break
+            if word in self.tags:
+                yield end, self.tags[word]
+
+
+@cache
+def _our_files() -> list[WordLists]:
+    found = sorted((files("koreapas.language") / "data/words").iterdir(), key=lambda file: file.name)
+    return [tomllib.loads(file.read_text(encoding="utf-8")) for file in found]
+
+
+@cache
+def our_words() -> Words:
+    return Words(_our_files())
+
+
+def words_with(extension: WordLists) -> Words:
+    return _extended(json.dumps(extension)) if extension else our_words()
+
+
+@lru_cache(maxsize=2)
+def _extended(extension: str) -> Words:
+    return Words([*_our_files(), json.loads(extension)])

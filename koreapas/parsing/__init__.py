@@ -1,0 +1,1 @@
+"""From a question to its likeliest queries: links, a typed beam over named features, and unread words."""

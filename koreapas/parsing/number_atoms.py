@@ -1,0 +1,173 @@
+"""The conditions that a number in a question could mean."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from koreapas.language.amounts import Amount
+from koreapas.language.question import Cue
+from koreapas.parsing.atoms import Atom, beside, make, naming, rows_of
+from koreapas.parsing.bounds import bounds_of, constant_for, range_between
+from koreapas.parsing.fields import Field
+from koreapas.parsing.parts import Role, when
+from koreapas.parsing.reading import Reading
+from koreapas.parsing.values import equal_to
+from koreapas.query.expressions.comparisons import Between, Comparison
+from koreapas.query.expressions.references import Constant
+from koreapas.query.expressions.texts import Covers
+from koreapas.query.node import Expression
+from koreapas.values.brackets import read_bracket
+from koreapas.values.units import CLOCK, stated_unit
+
+COLUMNS_A_NUMBER = 3
+_SPANS = ("년", "개월", "세", "살")  # that a column has only if it says so
+MAX_COMMON = 30  # a number up to this stands in some column by chance
+
+
+def number_atoms(reading: Reading) -> Iterator[Atom]:
+    question = reading.question
+    condition: Expression
+    for amount in question.amounts:
+        mention = question.span(amount.start, amount.end)
+        bounds = bounds_of(question, mention)
+        for one, named, features, prior in _columns_for(reading, amount, mention):
+            constant, claims = constant_for(amount, one.column), [(mention.pieces, Role.VALUE), (named, Role.CONDITION)]
+            for bound in bounds:
+                condition = Comparison(bound.sign, one.node, constant)
+                yield make(
+                    reading,
+                    "bound",
+                    one,
+                    condition,
+                    [*claims, (bound.pieces, Role.BOUND)],
+                    [*features, *bound.features],
+                    prior + bound.prior,
+                )
+            equal = Comparison("=", one.node, constant)
+            is_telling = amount.size > MAX_COMMON or not amount.size.is_integer() or prior > -1.6
+            if is_telling and (rows := rows_of(reading, equal)) is not None and rows.any():
+                is_bounded = bool(bounds)
+                yield make(
+                    reading,
+                    "equal",
+                    one,
+                    equal,
+                    claims,
+                    [*features, *when(is_bounded, "has a bound")],
+                    prior / 2 - 1.5 * is_bounded,
+                    is_naming=True,
+                )
+                yield from beside(reading, one, equal, claims, prior - 1)
+            if amount.unit == "대" and amount.size % 10 == 0:
+                decade = Between(one.node, Constant(int(amount.size)), Constant(int(amount.size) + 9))
+                yield make(
+                    reading, "decade", one, decade, claims, features, prior + ("age" in one.classes), is_naming=True
+                )
+        yield from _numbered(reading, amount, mention)
+    for low, high in pairwise(sorted(one for one in question.amounts if one.unit != "시")):
+        ends = question.span(low.start, low.end), question.span(high.start, high.end)
+        if low.size < high.size and (within := range_between(question, *ends)) is not None:
+            mention = Cue(ends[0].pieces | ends[1].pieces, ends[0].first, ends[1].last)
+            for one, named, features, prior in _columns_for(reading, high, mention):
+                condition = Between(one.node, constant_for(low, one.column), constant_for(high, one.column))
+                yield make(
+                    reading,
+                    "range",
+                    one,
+                    condition,
+                    [(mention.pieces, Role.VALUE), (within, Role.BOUND), (named, Role.CONDITION)],
+                    features,
+                    prior,
+                )
+
+
+def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[Field, int, list[str], float]]:
+    found, unit = [], stated_unit(amount.unit)
+    is_period = any(
+        one.start <= amount.start and amount.end <= one.end and reading.question.sentence.text[one.end - 1] > "z"
+        for one in reading.question.times
+    )
+    wanted = {tag[4:] for word in (amount.unit, f"몇{amount.unit}") for tag in reading.profile.words.tags.get(word, ())}
+    for one in (*reading.profile.of_kind("number"), *reading.profile.loose):
+        own = one.column.units[0]
+        if (own == CLOCK) != (amount.unit == CLOCK.name):
+            continue
+        named, features, prior = naming(reading, one, mention)
+        if own == CLOCK or (own.name and unit.name and own.mixes_with(unit)):
+            fit, bonus = "same unit", 1.2
+        elif wanted & one.classes or (amount.unit and amount.unit in one.name):
+            fit, bonus = "same class", 0.9
+        else:
+            fit, bonus = (
+                ("other unit", -1.5)
+                if own.name and unit.name and not (own.is_count and unit.is_count)
+                else ("no unit", 0.0)
+            )
+        size = (
+            amount.size
+            * (unit.size if fit == "same unit" else 1)
+            / (own.size if fit == "same unit" or amount.is_scaled else 1)
+        )
+        is_within = one.span[0] <= size <= one.span[1]
+        if (
+            fit in ("no unit", "other unit")
+            and ((amount.is_ordinal and not one.name.isascii()) or amount.unit in _SPANS)
+            and not one.classes & {"duration", "age", "time"}
+        ):
+            fit, bonus = "a place or a span", -3.5
+        if is_period and not ("time" in one.classes or one.name.endswith(("년", "월", "분기", "도"))):
+            fit, bonus = "a period", -2.5 - (not named)
+        bonus -= 1.5 * (not named and not is_within)
+        bonus -= 2.0 * (
+            not named
+            and fit != "same class"
+            and bool({"serial", "index"} & {*one.traits} or one.classes & {"latitude", "longitude"})
+        ) + 0.5 * bool(one.text)
+        features = [
+            *features,
+            fit,
+            "within" if is_within else "outside",
+            *(trait for trait in one.traits if trait in ("only number", "nameless", "serial", "loose", "loose time")),
+        ]
+        is_carried = bool(reading.context and any((role, one.name) in reading.context.identities for role in Role))
+        if reading.context and any(atom.field is one for atom in reading.context.atoms):
+            features, bonus = [*features, "as before"], bonus + 2.0
+        bonus += 1.0 * ("nameless" in one.traits or "only number" in one.traits or is_carried)
+        found.append(
+            (
+                one,
+                named,
+                [*features, *when(is_carried, "carried"), *when(amount.is_ordinal, "ordinal")],
+                prior + bonus - (not is_within),
+            )
+        )
+    return sorted(found, key=lambda one: -one[3])[:COLUMNS_A_NUMBER]
+
+
+def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
+    """A number among words: 1일 for 01일, 셋째 for 제3회, or an amount in its bracket."""
+    for one in reading.profile.of_kind("text", "code"):
+        word = one.numbered.get(int(amount.size)) if amount.size.is_integer() else None
+        is_bracketed = (
+            not word and one.distinct <= 60 and sum(bool(read_bracket(text)) for text in one.column.words[:6]) > 2
+        )
+        if word or is_bracketed:
+            named, features, prior = naming(reading, one, mention)
+            claims = [(mention.pieces, Role.VALUE), (named, Role.CONDITION)]
+            fits = bool(amount.unit) and amount.unit in (word or "".join(one.column.words)) + one.name
+            fits = fits or (not word and amount.unit in ("세", "살", "대") and "세" in "".join(one.column.words))
+            condition = (
+                equal_to(one, [word])
+                if word
+                else Covers(one.node, amount.text + amount.unit * (fits and amount.unit not in ("살", "대")))
+            )
+            if (fits or amount.unit not in _SPANS) and (rows := rows_of(reading, condition)) is not None and rows.any():
+                yield make(
+                    reading,
+                    "numbered" if word else "bracket",
+                    one,
+                    condition,
+                    claims,
+                    [*features, f"unit fits {fits}"],
+                    prior / 2 - 1 + fits,
+                    is_naming=True,
+                )

@@ -1,0 +1,146 @@
+"""One question on one table: its candidates, how likely each is, and which words it may have missed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from koreapas.parsing.atoms import Atom
+from koreapas.parsing.fields import Field
+from koreapas.parsing.network import Network, Scores
+from koreapas.parsing.parts import Scorer, places_of, roles_of
+from koreapas.parsing.pieces import Pieces, describe_pieces
+from koreapas.parsing.reading import Context, Linked, Reading
+from koreapas.parsing.search import Candidate, Effort, search
+from koreapas.parsing.time_atoms import calendars_of
+from koreapas.parsing.values import equal_to
+from koreapas.parsing.vetoes import vetoed_pieces
+from koreapas.tables.column import Column
+from koreapas.values.periods import Grain, Period
+
+VETOED = 0.1  # what is left of such a reading's probability
+MIN_CHANCE = 1e-3
+MAX_ANSWERED = 100  # names that a follow-up can refer to
+
+
+class Outcome(NamedTuple):
+    """All the candidates that give the same items."""
+
+    candidate: Candidate  # the likeliest of them
+    probability: float  # that one of them is meant, and has missed no word that matters
+    if_forced: float  # the same, whatever words it missed
+
+
+@dataclass(eq=False)
+class Parse:
+    reading: Reading
+    pieces: Pieces
+    scores: Scores
+    candidates: list[Candidate]
+    network: Network
+
+    @classmethod
+    def of(cls, linked: Linked, network: Network, effort: Effort) -> "Parse":
+        pieces = describe_pieces(linked)
+        scores = network.score(pieces)
+        reading = Reading(linked, Scorer(scores.features, scores.prior_weight, scores.roles, pieces.usable))
+        return cls(reading, pieces, scores, search(reading, effort), network)
+
+    @cached_property
+    def roles(self) -> np.ndarray:
+        """(candidates, pieces)"""
+        count = len(self.pieces.features)
+        return np.array([roles_of(one.parts, count) for one in self.candidates], dtype=np.int8).reshape(-1, count)
+
+    @cached_property
+    def _weighed(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each candidate's probability with no harm done, and with any; and the chance of harm in each piece."""
+        harms, logits, is_unread = self.network.harms, self.scores.roles, self.roles == 0
+        read = np.where(is_unread, 0, logits[np.arange(len(logits)), self.roles]).sum(axis=1)
+        harmless = read + [sum(part.score for part in one.parts) for one in self.candidates]
+        bias = np.array(
+            [sum(harms.get(name, 0.0) for part in one.parts for name in part.features) for one in self.candidates]
+        )
+        is_unread[:, 0] = False
+        costs = np.logaddexp(0, logits[:, 0] + bias[:, None]) * is_unread
+        anyhow = harmless + costs.sum(axis=1)
+        whole = np.logaddexp.reduce([*anyhow, self.scores.no_query])
+        chances = 1 - np.exp(-costs)
+        for place, one in enumerate(self.candidates):
+            if vetoed := [*places_of(vetoed_pieces(self.reading, one.draft))]:
+                harmless[place] += np.log(VETOED)
+                chances[place, vetoed] = 1 - VETOED
+        return np.exp(harmless - whole), np.exp(anyhow - whole), chances
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """From the likeliest."""
+        if not self.candidates:
+            return []
+        harmless, anyhow, _ = self._weighed
+        pooled: dict[frozenset[str] | str, Outcome] = {}
+        for place in np.argsort(-harmless, kind="stable").tolist():
+            one = self.candidates[place]
+            key = one.outcome
+            first, probability, if_forced = pooled.get(key, (one, 0.0, 0.0))
+            pooled[key] = Outcome(
+                first, probability + harmless[place], if_forced + anyhow[place] / max(anyhow.sum(), 1e-30)
+            )
+        return sorted(pooled.values(), key=lambda one: -one.probability)
+
+    @cached_property
+    def harm(self) -> np.ndarray:
+        """For each piece, the chance that it matters and was not read."""
+        if not self.candidates:
+            return np.zeros(len(self.pieces.features))
+        _, anyhow, chances = self._weighed
+        return anyhow @ chances / max(anyhow.sum(), 1e-30)
+
+    @cached_property
+    def answerability(self) -> float:
+        """The log of the chance that one of its candidates gives the answer."""
+        return float(np.log(MIN_CHANCE + sum(one.probability for one in self.outcomes if one.candidate.items)))
+
+    @cached_property
+    def read_letters(self) -> int:
+        """Of the question's content, those that the best reading uses or that the title has."""
+        linked = self.reading.linked
+        read = linked.titled | (
+            self.outcomes[0].candidate.draft.state.read & linked.linked_pieces if self.outcomes else 0
+        )
+        return linked.question.letters_in(read)
+
+    def context_after(self, candidate: Candidate) -> Context:
+        before, atoms = self.reading.context, candidate.draft.series.origin.atoms
+        kept = {atom.condition for atom in atoms}
+        earlier = [*before.atoms, *before.answered, *before.replaced[:2]] if before else []
+        replaced = {atom.condition: atom for atom in earlier if atom.condition not in kept and atom.is_naming}
+        identities = frozenset(part.identity for part in candidate.parts if part.identity is not None)
+        return Context(identities, atoms, [*replaced.values()][:3], self._answered(candidate), candidate.draft.shape)
+
+    def _answered(self, candidate: Candidate) -> list[Atom]:
+        """The rows that the answer named, for 거기 or 그중."""
+        draft, result, profile = candidate.draft, candidate.repeating or candidate.result, self.reading.profile
+        is_chosen = draft.shape.startswith(("top", "end", "having", "first"))
+        if result is None or not 0 < len(result.table) <= MAX_ANSWERED or not (is_chosen or draft.series.origin.atoms):
+            return []
+        output, rows = draft.output, result.table.source_rows
+        is_name = output is not None and output.kind != "number" and (is_chosen or output.kind == "text")
+        named = {output: result.table.column(0)} if output and is_name else {}
+        tells_rows_apart = output is not None and is_name and 2 * output.distinct >= len(profile.typed)
+        if is_chosen and not tells_rows_apart and rows is not None and not profile.view:
+            # 가장 비싼 건 얼마? gives a price, and still means a row.
+            names = next(one for one in profile.fields if "names rows" in one.traits)
+            named = {names: names.column.take(rows)} | named
+        return [self._naming(one, column) for one, column in named.items() if column.known.all()]
+
+    def _naming(self, one: Field, column: Column) -> Atom:
+        calendar = next((own for own in calendars_of(self.reading.profile) if own.field is one), None)
+        if calendar and column.grains is not None and len(column) == 1:
+            period = Period(column.values[0], Grain(column.grains[0]))
+            return Atom(
+                one, calendar.equal(period), self.reading.note(), 0, "answer", is_naming=True, periods=(period,)
+            )
+        condition = equal_to(one, list(dict.fromkeys(map(column.shown, range(len(column))))))
+        return Atom(one, condition, self.reading.note(), 0, "answer", is_naming=True)

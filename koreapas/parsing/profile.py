@@ -1,0 +1,178 @@
+"""What the parser knows of a table before any question. It is worked out once."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+
+from koreapas.errors import KoreapasError
+from koreapas.language.names import HEADER, SUBJECT, Name, Names
+from koreapas.language.sentence import squeezed
+from koreapas.language.times import as_of
+from koreapas.language.words import Words
+from koreapas.parsing.fields import (
+    MAX_NUMBERED_WORDS,
+    OF_TEXTS,
+    Field,
+    classes_of,
+    kinship,
+    measures_named,
+    named_classes,
+    traits_of,
+)
+from koreapas.parsing.parts import when
+from koreapas.query.executor import Executor
+from koreapas.query.expressions.texts import Leading
+from koreapas.query.node import Step
+from koreapas.query.steps.columns import Unpivot
+from koreapas.tables.column import Column, Kind
+from koreapas.tables.header_paths import split_period
+from koreapas.tables.table import Table
+from koreapas.tables.totals.names import Claim, claim_of
+from koreapas.tables.totals.outline import Role
+from koreapas.tables.typed import TypedTable, typed
+from koreapas.tables.views import VALUE_NAME
+
+UNFILLED_SHARE = 0.7
+
+_EARLY_DIGIT = re.compile(r"\D{0,10}\d")
+_KINDS = {Kind.DATE: "time", Kind.PERIOD: "time", Kind.YES_NO: "flag"}
+
+
+class Profile:
+    def __init__(self, table: Table, words: Words) -> None:
+        self.table, self.words, self.executor = table, words, Executor([table])
+        plain = typed(table)
+        self.view: tuple[Step, ...] = ()
+        if len({one.period for column in plain.columns if (one := split_period(column.path))}) > 1:
+            with suppress(KoreapasError):
+                self.executor.keep(Unpivot())
+                self.view = (Unpivot(),)
+        self.typed = self.executor.scope_after(self.view).table
+        self.fields = [self._field(place, column) for place, column in enumerate(self.typed.columns)]
+        self.melted = {one.name for one in self.fields if one.is_melted}
+        self._add_traits(plain)
+        unruly = [one for one in self.of_kind("number", "time") if one.column.faulty.any() and one.name.isascii()]
+        self.loose = [own for one in (*self.of_kind("text"), *unruly) if (own := self._figures_in(one))]
+        source = table.source
+        self.subject = " ".join([table.title, *([source.sheet, PurePath(source.file).stem] if source else [])])
+        self.names = Names(self._names())
+        self.as_of = as_of(" ".join([table.title, *(source.notes if source else ())]))
+
+    def of_kind(self, *kinds: str) -> list[Field]:
+        return [one for one in self.fields if one.kind in kinds and one.distinct]
+
+    def _field(self, place: int, column: Column) -> Field:
+        kind = _KINDS.get(column.kind, str(column.kind))
+        is_melted = bool(self.view) and not column.is_repeated
+        found = Field(place, column, kind, set(), is_melted, len(np.unique(column.order[column.known])))
+        found.classes = classes_of(
+            column, self.table.heading if is_melted and column.name == VALUE_NAME else "", self.words
+        )
+        outline, rows = self.typed.outline, self.typed.source_rows
+        if outline and rows is not None and column.reveals > 0 and column.texts is not None:
+            is_total = (self.typed.hidden & column.reveals > 0) & (outline.roles[rows] != Role.PART)
+            names = dict.fromkeys(column.texts[is_total].tolist())
+            named = [name for name in names if claim_of(name) > Claim.NONE and "평균" not in name]
+            found.totals = sorted(named, key=lambda name: "소계" in name)[:2]
+        return found
+
+    def _figures_in(self, one: Field) -> Field | None:
+        """Such as 1990~1995, or 3 (공동), which are text and still have an order."""
+        words = one.column.as_text().words
+        if len(words) > MAX_NUMBERED_WORDS or 2 * sum(bool(_EARLY_DIGIT.match(word)) for word in words) < len(words):
+            return None
+        column = self.executor.scope_after(self.view).value(Leading(one.node))
+        if 2 * column.known.sum() < one.column.known.sum() or "address" in one.classes:
+            return None
+        one.traits.append("figures")
+        found = Field(one.place, column, "number", one.classes, one.is_melted, one.distinct, text=one)
+        is_dated = found.span[0] >= 1000 and found.span[1] < 2200
+        found.classes = one.classes | {"time"} if is_dated else named_classes(one.name, self.words) - OF_TEXTS
+        found.traits = [
+            "loose",
+            one.traits[1],
+            *when(is_dated, "loose time"),
+            *(name for name in one.traits if name.startswith("called")),
+        ]
+        return found
+
+    def _add_traits(self, plain: TypedTable) -> None:
+        rows = max(1, int((plain.hidden == 0).sum()))
+        for one in self.fields:
+            one.measures = measures_named(one, self.words) if self.of_kind("number") else {}
+            one.traits = traits_of(one, self.of_kind(one.kind), rows)
+        texts = [one for one in self.of_kind("text") if "address" not in one.classes and not one.measures]
+        named = max(
+            texts or self.of_kind("text", "code", "time") or self.fields,
+            key=lambda one: (
+                min(one.distinct / rows, 0.7)
+                + 0.15 * ("name" in one.classes)
+                - 0.03 * one.place
+                - 0.3 * ("long" in one.traits)
+                - 0.4 * (bool(one.column.words) and one.column.words[-1][:1].isdecimal())
+            ),
+        )
+        named.traits.append("names rows")
+
+    def _names(self) -> Iterator[Name]:
+        yield Name(SUBJECT, HEADER, self.subject)
+        for one in self.fields:
+            if not (one.is_melted and one.name == VALUE_NAME):
+                yield Name(one.place, HEADER, one.name)
+        for one in self.fields:
+            column = one.column
+            others = _remarks(column)
+            for place, word in enumerate(column.words or dict.fromkeys(filter(None, others))):
+                yield Name(one.place, place, word)
+
+    @cached_property
+    def measures(self) -> list[Field]:
+        return [
+            one
+            for one in self.of_kind("number")
+            if not {"serial", "index"} & {*one.traits} and not one.classes & {"latitude", "longitude"}
+        ]
+
+    @cached_property
+    def family(self) -> list[Field]:
+        """Figures side by side that measure one thing, such as five subjects' marks, with no total among them."""
+        by_unit: dict[tuple[str, bool], list[Field]] = {}
+        for one in self.measures:
+            if not one.classes & {"total", "height", "age", "latitude", "longitude", "rank"} and "평균" not in one.name:
+                by_unit.setdefault((one.column.unit.name, "rate" in one.classes), []).append(one)
+        found = max(by_unit.values(), key=len, default=[])
+        return found if len(found) > 1 else []
+
+    def siblings(self, one: Field) -> list[Field]:
+        """It and the others that are parts of one whole, such as 학생수(남) and 학생수(여)."""
+        peers = [other for other in self.measures if other is not one and other.column.unit == one.column.unit]
+        peers = [
+            other
+            for other in peers
+            if "total" not in other.classes and ("rate" in other.classes) == ("rate" in one.classes)
+        ]
+        closest = max((kinship(one, other) for other in peers), default=0)
+        found = [other for other in peers if kinship(one, other) == closest and (closest or other in self.family)]
+        return sorted([one, *found], key=lambda field: field.place)
+
+    @cached_property
+    def is_unfilled(self) -> bool:
+        """Most of its figures are 0."""
+        values = np.concatenate([np.zeros(0), *(one.column.values[one.column.known] for one in self.measures)])
+        return bool(len(values)) and bool((values == 0).mean() > UNFILLED_SHARE)
+
+    @cached_property
+    def description(self) -> str:
+        """Its title and headers, in which to look for what it is about."""
+        return " ".join(map(squeezed, [self.subject, *(one.name for one in self.fields)]))
+
+
+def _remarks(column: Column) -> list[str]:
+    """Of a column of figures or dates: the cells that a question can only quote."""
+    if column.texts is None or column.words or column.kind == Kind.YES_NO:
+        return []
+    return column.texts[~column.known | column.faulty.any() * (len(column) <= MAX_NUMBERED_WORDS)].tolist()

@@ -1,0 +1,219 @@
+"""One question on one table: its links, and the parts that any stage of the search may use."""
+
+import datetime
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from koreapas.language.names import SUBJECT
+from koreapas.language.question import Cue, Question
+from koreapas.parsing.fields import Field
+from koreapas.parsing.links import column_links, surroundings
+from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, union, when
+from koreapas.parsing.profile import Profile
+from koreapas.parsing.values import value_links
+from koreapas.values.periods import Grain
+
+if TYPE_CHECKING:
+    from koreapas.parsing.atoms import Atom
+
+CARRIED = 0.8  # the prior of a part that the query before had
+YEAR = 366 * 86400  # seconds
+UNCUED = -3.0
+OFFERED = -2.2  # an operator with no cue is tried if it scores more
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a follow-up may keep of the turns before it."""
+
+    identities: frozenset[Hashable]
+    atoms: Sequence["Atom"]
+    replaced: Sequence["Atom"] = ()  # those of the turn before that, which it changed
+    answered: Sequence["Atom"] = ()  # the rows that the last answer named
+    shape: str = ""
+
+
+class Linked:
+    def __init__(self, text: str, profile: Profile, context: Context | None, today: datetime.date) -> None:
+        self.profile, self.context, self.today = profile, context, profile.as_of or today
+        self.question = Question(text, profile.names, profile.words, self.today)
+        self.columns = column_links(self.question, profile)
+        self.values = value_links(self.question, profile)
+        in_title = (hit for hit in self.question.hits if profile.names.names[hit.spots[0].name].column == SUBJECT)
+        self.titled = union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in in_title)
+        self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
+        named = union(link.pieces for link in self.columns) | union(link.pieces for link in self.values)
+        dated = [
+            one
+            for one in self.question.times
+            if any(own.span[0] - YEAR < one.period.start <= own.span[1] for own in profile.of_kind("time"))
+        ]
+        self.linked_pieces = named | union(self.question.span(one.start, one.end).pieces for one in dated)
+        self.linked_letters = self.question.letters_in(self.linked_pieces | self.titled)
+
+
+@dataclass
+class Reading:
+    linked: Linked
+    scorer: Scorer
+    _ops: dict[str, Part] = field(default_factory=dict)
+    _fields: dict[tuple[Role, Field], Part] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.question, self.profile, self.context = self.linked.question, self.linked.profile, self.linked.context
+        self.links, self.extend = self.linked.columns, self.scorer.extend
+
+    def part(
+        self,
+        kind: str,
+        features: Sequence[str],
+        claims: Sequence[Claim] = (),
+        prior: float = 0.0,
+        identity: Hashable = None,
+        shared: Sequence[str] = (),
+    ) -> Part:
+        """`shared` features have one weight for all kinds of part."""
+        names = [kind, *(f"{kind}: {name}" for name in features), *shared]
+        if self.context and identity is not None:
+            is_carried, is_said = identity in self.context.identities, any(pieces for pieces, _ in claims)
+            names.append(
+                f"{kind.partition(' ')[0]}: {'carried' if is_carried else 'new'} {'said' if is_said else 'unsaid'}"
+            )
+            prior = max(prior, -0.5) + CARRIED if is_carried else prior
+        return self.scorer.part(names, claims, prior, identity)
+
+    def note(self, *features: str, prior: float = 0.0) -> Part:
+        """A part that only says how the others fit together."""
+        return self.scorer.part(features, (), prior)
+
+    def op(self, name: str, role: Role, *tags: str, uncued: float = UNCUED, is_cued: bool | None = None) -> Part:
+        """The first tag is its own cue, unless `is_cued` says whether it has one; the others may only go with it."""
+        if name not in self._ops:
+            present = [tag for tag in tags if tag in self.question.cues]
+            features = [f"cue {tag}" for tag in present] or ["no cue"]
+            is_cued = tags[0] in present if is_cued is None else is_cued
+            prior = 0.0 if is_cued else 0.7 * uncued if present else uncued
+            if is_cued and not self.question.cued(*present[:1]) & ~self._quoted:
+                is_rate = name == "share" and any(
+                    "rate" in one.classes and "full" in link.features
+                    for one, link in zip(self.profile.fields, self.links)
+                )
+                features, prior = [*features, "cue is a name"], -1.5 - 3 * is_rate  # the 합계 of 합계출산율
+            features.append(f"cued {is_cued}")
+            self._ops[name] = self.part(f"op {name}", features, [(self.question.cued(*present), role)], prior, name)
+        return self._ops[name]
+
+    def is_offered(self, part: Part) -> bool:
+        return self.scorer.worth(part) > OFFERED
+
+    def column(self, one: Field, role: Role) -> Part:
+        if (role, one) not in self._fields:
+            link = self.links[one.place]
+            features = [*link.features, *one.traits]
+            if link.pieces:
+                features += surroundings(self.question, link.pieces)
+                features += when(last_of(link.pieces) == self._named[1], "named last")
+                features += when(first_of(link.pieces) == self._named[0], "named first")
+            else:
+                features += [f"unnamed {trait}" for trait in one.traits if not trait.startswith("called")]
+            features += [f"{one.kind} for {tag}" for tag in self.asks] if role != Role.OPERAND else []
+            if self.context:
+                features += [f"was {old.name.lower()}" for old in Role if (old, one.name) in self.context.identities]
+            is_default = (
+                "names rows" in one.traits
+                if role in (Role.OUTPUT, Role.KEY)
+                else self.profile.measures == [one] or "total" in one.classes
+            )
+            prior = (
+                link.prior
+                + 1.6 * (not link.pieces and (is_default or "nameless" in one.traits))
+                - 0.5 * bool(one.text)
+                - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)
+            )
+            claims = [(link.pieces | link.asked | self._class_asked(one), role)]
+            shared = [f"link: {name}" for name in link.features if "asked " not in name]
+            self._fields[role, one] = self.part(role.name.lower(), features, claims, prior, (role, one.name), shared)
+        return self._fields[role, one]
+
+    def _class_asked(self, one: Field) -> int:
+        return self.question.cued(*(f"ask:{name}" for name in one.classes)) if one.text else 0
+
+    def best_columns(self, fields: Sequence[Field], role: Role, count: int) -> list[tuple[Field, Part]]:
+        """Those that the question names, and of the others only the likeliest, since a table may have hundreds."""
+
+        def is_likely(one: Field) -> bool:
+            link = self.links[one.place]
+            is_carried = self.context and any((old, one.name) in self.context.identities for old in Role)
+            return bool(link.pieces or link.asked or is_carried or "names rows" in one.traits or "total" in one.classes)
+
+        likely = sorted(fields, key=lambda one: (not is_likely(one), -self.links[one.place].pieces.bit_count()))[:14]
+        scored = [(one, self.column(one, role)) for one in likely]
+        ranked = sorted(scored, key=lambda pair: -self.scorer.worth(pair[1]))
+        return ranked[:count] + [
+            pair for pair in ranked[count:] if role == Role.OUTPUT and "names rows" in pair[0].traits
+        ]
+
+    def is_glued_to_a_header(self, mention: Cue) -> bool:
+        is_glued = self.question.pieces[mention.last].end not in self.question.sentence.breaks
+        return (
+            is_glued
+            and self.question.pieces[mention.last].text.isdecimal()
+            and any(link.pieces >> mention.last + 1 & 1 for link in self.links)
+        )
+
+    def is_finer_than_asked(self, one: Field) -> bool:
+        """연도별, of a column of months."""
+        spans = [Grain[tag.upper()] for tag in ("year", "quarter", "month") if tag in self.question.cues]
+        return one.kind == "time" and bool(spans) and max(spans) < one.grain and not self.links[one.place].pieces
+
+    def reused(self, part: Part, read: int, kind: str) -> list[str]:
+        """A feature for a part whose words another has taken."""
+        pieces = part.claims[0][0] if part.claims else 0
+        return [f"{kind}: words {'taken' if not pieces & ~read else 'shared'}"] if pieces & read else []
+
+    @cached_property
+    def asks(self) -> list[str]:
+        wanted = (
+            "ask:person",
+            "ask:place",
+            "ask:time",
+            "ask:name",
+            "ask:money",
+            "how_much",
+            "which",
+            "count",
+            "percent",
+            "list",
+            "whether",
+        )
+        return [tag for tag in wanted if tag in self.question.cues]
+
+    @cached_property
+    def wanted(self) -> set[str]:
+        """The kinds of answer that its own words ask for; not those within a name, or the % of 30%."""
+        question = self.question
+        spent = self._quoted | union(question.span(one.start, one.end).pieces for one in question.amounts)
+        time, number = question.cued("when") & ~spent, question.cued("how_much") & ~spent
+        found = {
+            "time": time,
+            "name": question.cued("which", "naming") & ~spent & ~time,
+            "number": number & ~time & ~question.cued("how"),
+            "percent": question.cued("percent", "growth") & ~spent,
+            "groups": question.cued("each") & ~spent,
+        }
+        return {name for name in found if found[name]}
+
+    @cached_property
+    def _quoted(self) -> int:
+        """The pieces of the longer words that stand in a header, a cell or the title."""
+        hits = (hit for hit in self.question.hits if hit.how == "written" and len(hit.text) > 1)
+        return union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in hits)
+
+    @cached_property
+    def _named(self) -> tuple[int, int]:
+        pieces = 0
+        for link in self.links:
+            pieces |= link.pieces
+        return first_of(pieces), last_of(pieces)

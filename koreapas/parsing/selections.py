@@ -1,0 +1,130 @@
+"""Sets of conditions, and the rows that each leaves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from koreapas.parsing.atoms import Atom, rows_of
+from koreapas.parsing.fields import Field
+from koreapas.parsing.parts import State
+from koreapas.parsing.reading import Reading
+from koreapas.query.expressions.comparisons import Comparison, OneOf
+from koreapas.query.expressions.logic import Connective
+from koreapas.query.node import Expression, Step
+from koreapas.query.steps.rows import Filter
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Conditions that go as one: 서울 and 부산 in a column mean either."""
+
+    atoms: tuple[Atom, ...]
+    holds: np.ndarray
+    names: np.ndarray | int
+
+    @property
+    def field(self) -> Field:
+        return self.atoms[0].field
+
+    @cached_property
+    def condition(self) -> Expression:
+        conditions = tuple(dict.fromkeys(atom.condition for atom in self.atoms))
+        if len(conditions) == 1:
+            return conditions[0]
+        equal = [
+            one for one in conditions if isinstance(one, Comparison) and one.op == "=" and one.of == self.field.node
+        ]
+        return (
+            OneOf(self.field.node, tuple(one.value for one in equal))
+            if len(equal) == len(conditions)
+            else Connective("or", conditions)
+        )
+
+    @property
+    def pieces(self) -> int:
+        return sum(atom.anchor for atom in self.atoms)
+
+
+@dataclass(eq=False)
+class Selection:
+    reading: Reading
+    state: State
+    groups: tuple[Group, ...]
+    relative: tuple[Atom, ...] = ()
+
+    @property
+    def atoms(self) -> list[Atom]:
+        return [*(atom for group in self.groups for atom in group.atoms), *self.relative]
+
+    @property
+    def names_several(self) -> bool:
+        """In one column."""
+        return any(len(group.atoms) > 1 for group in self.groups)
+
+    @cached_property
+    def holds(self) -> np.ndarray:
+        """Totals too."""
+        return np.all(
+            [np.ones(len(self.reading.profile.typed), dtype=bool), *(one.holds for one in self.groups)], axis=0
+        )
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The members that it leaves, but for its relative conditions."""
+        hidden = self.reading.profile.typed.hidden
+        holds = np.ones(len(hidden), dtype=bool)
+        for group in self.groups:
+            holds, hidden = holds & group.holds, hidden & ~group.names
+        return holds & (hidden == 0)
+
+    @cached_property
+    def _counts(self) -> tuple[int, int]:
+        profile, count = self.reading.profile, int(self.rows.sum())
+        if not profile.view or any(group.field.is_melted for group in self.groups):
+            return count, count
+        assert profile.typed.source_rows is not None
+        return len(np.unique(profile.typed.source_rows[self.rows])), count
+
+    def count(self, *used: Field) -> int:
+        """Of its rows, which are more if a column needs the unpivoted view."""
+        return self._counts[any(one.is_melted for one in used)]
+
+    def distinct(self, one: Field) -> int:
+        return len(set(one.column.order[self.rows & one.column.known].tolist()))
+
+    def pins(self, one: Field) -> int:
+        """How many of that column's values it names."""
+        return sum(
+            atom.is_naming and atom.field is one and (2 if isinstance(atom.condition, OneOf) else 1)
+            for group in self.groups
+            for atom in group.atoms
+            if getattr(atom.condition, "op", "") in ("=", "in")
+        )
+
+    def without(self, *left_out: Group) -> "Selection":
+        return Selection(
+            self.reading, self.state, tuple(one for one in self.groups if one not in left_out), self.relative
+        )
+
+    def steps(self) -> list[Step]:
+        stages = ([group.condition for group in self.groups], [atom.condition for atom in self.relative])
+        return [Filter(all_of(conditions)) for conditions in stages if conditions]
+
+
+def all_of(conditions: Sequence[Expression]) -> Expression:
+    return conditions[0] if len(conditions) == 1 else Connective("and", tuple(conditions))
+
+
+def size_name(count: int) -> str:
+    return ("no row", "one row", "two rows")[count] if count < 3 else "many rows"
+
+
+def group_of(reading: Reading, atom: Atom) -> Group | None:
+    if atom.is_relative:
+        return Group((atom,), np.ones(0, dtype=bool), 0)
+    if (holds := rows_of(reading, atom.condition)) is None:
+        return None
+    scope = reading.profile.executor.scope_after(reading.profile.view)
+    return Group((atom,), holds, atom.condition.names(scope) if scope.table.hidden.any() else 0)

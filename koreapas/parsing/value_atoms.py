@@ -1,0 +1,87 @@
+"""The conditions that a name in a question could mean."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from koreapas.language.question import Cue, Question
+from koreapas.parsing.atoms import Atom, beside, cue_of, make, naming
+from koreapas.parsing.parts import Role, union, when
+from koreapas.parsing.reading import Reading
+from koreapas.query.expressions.comparisons import Comparison
+from koreapas.query.expressions.logic import Not
+from koreapas.query.expressions.texts import TextTest
+
+_AFFIXES: tuple[Literal["starts", "ends"], ...] = ("starts", "ends")
+
+
+def value_atoms(reading: Reading) -> Iterator[Atom]:
+    question = reading.question
+    headers = union(link.pieces for link in reading.links if "outdone" not in link.features and link.coverage > 0.3)
+    any_header = reading.linked.in_headers
+    flags = union(reading.links[one.place].pieces for one in reading.profile.of_kind("flag"))
+    for value in reading.linked.values:
+        mention = cue_of(value.pieces)
+        named, near, _ = naming(reading, value.field, mention, before=3)
+        denial = _denial_of(question, mention)
+        doubts = {"in a header": 0.7 * (not value.pieces & ~headers), "in a flag": 1.5 * (not value.pieces & ~flags)}
+        doubts["part, in a header"] = 1.5 * (value.features[0] != "whole" and not value.pieces & ~any_header)
+        if (
+            doubts["part, in a header"]
+            and "names rows" in value.field.traits
+            and not isinstance(value.condition, Comparison)
+        ):
+            continue  # it says what the rows are
+        doubts["in the title"] = 0.5 * (not value.pieces & ~reading.linked.titled)
+        features = [*value.features, *near[:2], *(name for name in doubts if doubts[name])]
+        prior, claims = value.prior - sum(doubts.values()), [(value.pieces, Role.VALUE)]
+        is_denied = bool(denial and denial.first - mention.last <= 2)
+        for is_named in {False, bool(named)}:
+            own, more = (
+                [*claims, *when(is_named, (named, Role.CONDITION))],
+                when(is_named, "takes its column") + when(is_denied, "denied"),
+            )
+            yield make(
+                reading,
+                "value",
+                value.field,
+                value.condition,
+                own,
+                [*features, *more],
+                prior + 0.5 * is_named - 2 * is_denied,
+                is_naming=True,
+            )
+        claims.append((named, Role.CONDITION))
+        if denial:
+            tag = "except" if denial.pieces & question.cued("except") else "not"
+            far = [f"{tag} {max(-2, denial.first - mention.last)} away", value.features[-1]]
+            condition = (
+                replace(value.condition, op="!=") if isinstance(value.condition, Comparison) else Not(value.condition)
+            )
+            yield make(
+                reading,
+                "denial",
+                value.field,
+                condition,
+                [*claims, (denial.pieces, Role.BOUND)],
+                far,
+                prior - 0.3 - 0.7 * max(0, denial.first - mention.last - 2),
+            )
+        for tag in _AFFIXES:
+            if isinstance(value.condition, TextTest) and (cue := question.cue_after(mention.last, tag, reach=3)):
+                affix = replace(value.condition, op=tag)
+                yield make(
+                    reading, "affix", value.field, affix, [*claims, (cue.pieces, Role.BOUND)], [tag], value.prior
+                )
+        if value.features[-1] == "best" or value.features[0] == "whole":
+            yield from beside(reading, value.field, value.condition, claims, value.prior)
+
+
+def _denial_of(question: Question, mention: Cue) -> Cue | None:
+    """Korean puts it after the word, but for a prefix such as 비; English before."""
+    if question.sentence.text.isascii():
+        return question.cue_before(mention.first, "not", "except", reach=3)
+    before = question.cue_before(mention.first, "not", reach=1)
+    is_prefix = before and question.pieces[before.first].text in ("비", "미", "안", "못", "non")
+    after = question.cue_after(mention.last, "not", "except", reach=4)
+    return before if is_prefix else after if after and not after.pieces & mention.pieces else None

@@ -1,0 +1,238 @@
+"""The cells that a question names: whole, in part, by another name, or in several pieces."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from koreapas.language.hits import Hit
+from koreapas.language.names import HEADER, Fit, Names, Spot
+from koreapas.language.question import Question
+from koreapas.language.sentence import squeezed
+from koreapas.parsing.fields import Field
+from koreapas.parsing.parts import first_of, last_of, run_of, union, when
+from koreapas.parsing.profile import Profile
+from koreapas.query.expressions.comparisons import Comparison, OneOf
+from koreapas.query.expressions.logic import Connective
+from koreapas.query.expressions.references import Constant
+from koreapas.query.expressions.texts import TextTest, Word
+from koreapas.query.node import Expression
+from koreapas.tables.column import text_key
+
+MAX_LINKS = 16
+MAX_COMPARED = 300  # names that share a word, among which the rest of the question may choose
+MAX_LISTED = 200
+MAX_ALTERNATIVES = 3
+
+
+class ValueLink(NamedTuple):
+    field: Field
+    condition: Expression
+    pieces: int
+    features: list[str]
+    prior: float
+
+
+class _Mention(NamedTuple):
+    pieces: int
+    how: str
+    slack: float
+    texts: list[str]
+    spots: list[Spot]
+
+
+def value_links(question: Question, profile: Profile) -> list[ValueLink]:
+    by_column: dict[int, dict[tuple[int, bool], _Mention]] = {}
+    headers = [hit.edge for hit in question.hits if _quotes_a_header(question, profile.names, hit)]
+    for hit in question.hits:
+        start, end = hit.edge[:2]
+        if any(one.start <= start and end <= one.end and one[:2] != (start, end) for one in headers):
+            continue  # the 매출 of 매출수량 names no row
+        for column, spots in _by_column(hit, profile.names).items():
+            pieces = question.span(hit.edge.start, hit.edge.end).pieces
+            new = _Mention(pieces, hit.how, question.slack[hit.edge], [], [])
+            mention = by_column.setdefault(column, {}).setdefault((pieces, hit.how == "member"), new)
+            if hit.text not in mention.texts:
+                mention.texts.append(hit.text)
+                mention.spots.extend(spots)
+    best: dict[tuple[Expression, int], ValueLink] = {}
+    for column, mentions in by_column.items():
+        for mention in mentions.values():
+            for link in _links(question, profile.fields[column], profile.names, mention, [*mentions.values()]):
+                if (key := (link.condition, link.pieces)) not in best or best[key].prior < link.prior:
+                    best[key] = link
+    best |= {
+        (link.condition, link.pieces): link
+        for link in _by_class(question, profile)
+        if (link.condition, link.pieces) not in best
+    }
+    links = sorted(best.values(), key=lambda link: -link.prior - 0.5 * link.pieces.bit_count())[:MAX_LINKS]
+    in_headers = union(
+        question.span(*hit.edge[:2]).pieces
+        for hit in question.hits
+        if profile.names.names[hit.spots[0].name].place == HEADER
+    )
+    return [_among_rivals(link, links, in_headers) for link in links]
+
+
+def _among_rivals(link: ValueLink, links: list[ValueLink], headers: int) -> ValueLink:
+    if link.features[0].startswith(("joined", "apart")):
+        # 동남구 주차장 are those in 동남구, sooner than 동남구청주차장.
+        first = link.pieces & -link.pieces
+        if any(
+            "holds words" in one.features
+            and "address" in one.field.classes
+            and one.pieces & first
+            and not link.pieces & ~one.pieces & ~headers
+            for one in links
+        ):
+            link = link._replace(features=[*link.features, "a place and a kind"], prior=link.prior - 3)
+    rivals = [one for one in links if one.pieces & link.pieces == link.pieces and one.prior > link.prior + 0.1]
+    standing = "outdone" if any(one.pieces != link.pieces for one in rivals) else "rival" if rivals else "best"
+    return link._replace(
+        features=[*link.features, standing], prior=link.prior - {"outdone": 1.5, "rival": 0.7}.get(standing, 0)
+    )
+
+
+def _by_class(question: Question, profile: Profile) -> Iterator[ValueLink]:
+    """몇 건 asks for the row 발생건수, as it would for such a column."""
+    for one in profile.fields:
+        asked = {name: question.cued(*(f"ask:{own}" for own in classes)) for name, classes in one.measures.items()}
+        fitting = [name for name in asked if asked[name]]
+        for place, name in enumerate(fitting[:MAX_ALTERNATIVES]):
+            features = ["asked", f"asked among {min(len(fitting), 3)}", f"asked place {place}"]
+            yield ValueLink(
+                one, equal_to(one, [name]), asked[name], features, -1.0 - 0.5 * (len(fitting) > 1) - 0.5 * place
+            )
+
+
+def _quotes_a_header(question: Question, names: Names, hit: Hit) -> bool:
+    is_header = any(
+        spot.fit == Fit.WHOLE and names.names[spot.name].place == HEADER and spot.name for spot in hit.spots[:5]
+    )
+    return is_header and hit.how == "written" and not question.slack[hit.edge]
+
+
+def _by_column(hit: Hit, names: Names) -> dict[int, list[Spot]]:
+    found: dict[int, list[Spot]] = {}
+    for spot in hit.spots:
+        if (name := names.names[spot.name]).place != HEADER:
+            found.setdefault(name.column, []).append(spot)
+    return found
+
+
+def equal_to(one: Field, words: Sequence[str]) -> Expression:
+    values = tuple(Constant(word) for word in words)
+    return Comparison("=", one.node, values[0]) if len(values) == 1 else OneOf(one.node, values)
+
+
+def _links(
+    question: Question, one: Field, names: Names, mention: _Mention, all_: list[_Mention]
+) -> Iterator[ValueLink]:
+    def link(condition: Expression, pieces: int, form: str, coverage: float, prior: float) -> ValueLink:
+        letters = sum(len(piece.text) for at, piece in enumerate(question.pieces) if pieces >> at & 1)
+        features = [form, f"{form} {fit.name.lower()}", f"{form} {mention.how}", f"{form} {min(letters, 5)} letters"]
+        features += [f"covers {int(min(coverage, 1) * 4)}/4", *when(mention.slack > 0.5, "strained")]
+        features += [f"{form} {trait}" for trait in one.traits if not trait.startswith("called")]
+        prior -= 0.3 * (mention.how != "written") + 1.0 * mention.slack + 0.2 * fit + (letters < 2)
+        if form != "whole" and _is_cut_short(question, pieces):
+            features, prior = [*features, "cut short"], prior - 1.5
+        if form != "whole" and any(
+            question.span(time.start, time.end).pieces & pieces == pieces for time in question.times
+        ):
+            features, prior = [*features, "a period"], prior - 1.0
+        return ValueLink(one, condition, pieces, features, prior)
+
+    def written(spots: Sequence[Spot]) -> list[str]:
+        return list(dict.fromkeys(names.names[spot.name].written for spot in spots))
+
+    fit, size = min(spot.fit for spot in mention.spots), len(mention.texts[0])
+    fittest, count = [spot for spot in mention.spots if spot.fit == fit], len({spot.name for spot in mention.spots})
+    if mention.how == "member":
+        is_named = count <= 2 * len(mention.texts)
+        yield link(
+            equal_to(one, written(mention.spots)) if is_named else _holding(one, names, mention),
+            mention.pieces,
+            "group",
+            1,
+            0,
+        )
+        return
+    if fit == Fit.WHOLE:
+        exact = [spot for spot in fittest if names.texts[spot.name] == mention.texts[0]] or fittest
+        yield link(equal_to(one, written(exact)[:MAX_LISTED]), mention.pieces, "whole", 1, 0.5)
+    if count > 1 and size > 1 and not _is_generic(one, mention, count):
+        form = "holds too" if fit == Fit.WHOLE else "holds"
+        coverage = size / len(names.texts[mention.spots[0].name])
+        prior = 0.8 if "lists" in one.traits else -1.2 if fit == Fit.WHOLE else -0.3
+        yield link(_holding(one, names, mention), mention.pieces, form, coverage, prior)
+    if count > MAX_COMPARED or (fit == Fit.WHOLE and len(all_) == 1):
+        return
+    reached = {spot.name: _reach(names.texts[spot.name], mention, all_) for spot in mention.spots}
+    most = max(letters for _, letters in reached.values())
+    leaders = sorted((name for name in reached if reached[name][1] == most), key=lambda name: len(names.texts[name]))
+    pieces = reached[leaders[0]][0]
+    if pieces == mention.pieces and fit == Fit.WHOLE:
+        return
+    form = (
+        "part"
+        if pieces == mention.pieces
+        else "joined"
+        if pieces == run_of(first_of(pieces), last_of(pieces))
+        else "apart"
+    )
+    if 1 < len(leaders) <= MAX_LISTED and pieces != mention.pieces and len(leaders) < 0.6 * one.distinct:
+        yield link(equal_to(one, [names.names[name].written for name in leaders]), pieces, f"{form} many", 0.5, -0.6)
+    for place, name in enumerate(leaders if len(leaders) <= MAX_ALTERNATIVES else ()):
+        coverage, tie = most / len(names.core(name)), "" if len(leaders) == 1 else " longer" if place else " shortest"
+        prior = min(coverage, 1) - 0.9 - (0.7 + (fit == Fit.WORDS)) * bool(tie) - 0.5 * bool(place)
+        yield link(equal_to(one, [names.names[name].written]), reached[name][0], form + tie, coverage, prior)
+
+
+def _is_generic(one: Field, mention: _Mention, count: int) -> bool:
+    """도서관 in a list of them says what the rows are, though a few are called otherwise."""
+    is_in_header = mention.texts[0] in squeezed(one.name)
+    return (
+        one.distinct > 4
+        and count >= (0.4 if is_in_header else 0.97 if "address" in one.classes else 0.8) * one.distinct
+    )
+
+
+def _is_cut_short(question: Question, pieces: int) -> bool:
+    """The word that was typed has letters which neither the name nor a particle explains: 화성가든 for 화진가든."""
+    first, last, breaks = first_of(pieces), last_of(pieces), question.sentence.breaks
+    beside = when(question.pieces[first].start not in breaks, question.pieces[first - 1])
+    beside += question.pieces[last + 1 : last + 2] * (question.pieces[last].end not in breaks)
+    beside += [
+        question.pieces[place]
+        for place in range(first, last)
+        if not pieces >> place & 1 and question.pieces[place].start not in breaks
+    ]
+    return any(not piece.tags for piece in beside)
+
+
+def _reach(text: str, anchor: _Mention, mentions: list[_Mention]) -> tuple[int, int]:
+    """The pieces of all the mentions that a name holds, and how many of its letters they cover."""
+    pieces, letters = 0, set[int]()
+    for mention in (anchor, *(one for one in mentions if one.slack < 1)):
+        for part in mention.texts if mention.how != "member" else ():
+            if (at := text.find(part)) >= 0 and not letters.issuperset(range(at, at + len(part))):
+                pieces |= mention.pieces
+                letters.update(range(at, at + len(part)))
+    return pieces, len(letters)
+
+
+def _holding(one: Field, names: Names, mention: _Mention) -> Expression:
+    """동구 is a word of some addresses, and then not the end of 성동구 in others."""
+    words = [spot for spot in mention.spots if spot.fit <= Fit.WORDS]
+    is_in_address = "address" in one.classes or "place" in one.classes
+    spots = words if words and is_in_address and any(spot.fit >= Fit.END for spot in mention.spots) else mention.spots
+    cells, text = [names.names[spot.name].written for spot in spots], mention.texts[0]
+    if (
+        spots is words
+        and len(places := {cell.split().index(text) if text in cell.split() else -1 for cell in cells}) == 1
+    ) and (place := places.pop()) >= 0:
+        return Comparison("=", Word(one.node, place + 1), Constant(text))
+    is_spelled_so = all(any(text in text_key(cell) for text in mention.texts) for cell in cells[:20])
+    if (spots is words or not is_spelled_so) and len(cells) <= MAX_LISTED:
+        return equal_to(one, list(dict.fromkeys(cells)))
+    tests = tuple(TextTest("contains", one.node, text) for text in mention.texts)
+    return tests[0] if len(tests) == 1 else Connective("or", tests)

@@ -1,0 +1,1 @@
+"""The parser as a system: how it is trained, stored and asked."""

@@ -1,0 +1,89 @@
+"""The parser as a second opinion on a model that reads only a part of a question."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from koreapas.answers.answer import Alternative, Answer, Choice
+from koreapas.answers.items import same_items
+from koreapas.answers.operations import OPERATIONS
+from koreapas.datasets.example import Example
+from koreapas.encoding.indexed_table import IndexedTable
+from koreapas.parsing.unread import unread_words
+from koreapas.systems.parser.answerer import ParserAnswerer
+from koreapas.systems.parser.decision import Decision
+from koreapas.systems.system import AnswersQuestions, Asked
+
+PLAUSIBLE = 0.02  # the parser's probability of the model's answer, from which it is not disputed
+SURE = 0.8  # that of another answer, from which one in the same column is
+LACKING = 0.8  # the chance that a word names what the table lacks
+
+_REMEDY = "기본 모델에 물으려면 --model 없이 실행하세요."
+
+
+@dataclass(frozen=True)
+class Checked:
+    """It never gives the parser's answer for the model's. With no threshold, nothing is checked."""
+
+    model: AnswersQuestions
+    parser: Callable[[], ParserAnswerer]  # read on first use
+    computes: bool
+
+    def choose(self, examples: Sequence[Example]) -> Iterator[tuple[int, dict[str, Choice]]]:
+        return self.model.choose(examples)
+
+    def answer(self, question: str, tables: Mapping[int, IndexedTable], threshold: float | None, memory: Any) -> Asked:
+        own, parsed = memory or (None, None)
+        answer, after = self.model.answer(question, tables, threshold, own)
+        if threshold is None or answer.text is None:
+            return Asked(answer, (after, parsed))
+        decision = self.parser().decide(question, tables, parsed)
+        if refusal := self.objection(answer, decision):
+            return Asked(_withdrawn(answer, refusal), memory)
+        return Asked(answer, (after, decision.memory(None)))
+
+    def objection(self, answer: Answer, decision: Decision) -> Answer | None:
+        parse, best = decision.likeliest_parse, decision.best(None)
+        if parse.harm.max() >= LACKING and unread_words(parse):
+            return decision.refusal()
+        given = answer.items or [answer.text or ""]
+        support = sum(one.if_forced for one in decision.options if same_items(one.candidate.items, given))
+        if not best or support >= PLAUSIBLE:
+            return None
+        query, is_one_cell = (
+            best.candidate.query,
+            len(best.candidate.items) == 1 and best.candidate.query.operation == "NONE",
+        )
+        if not is_one_cell and not (
+            self.computes and query.operation in OPERATIONS and ": " not in best.candidate.items[0]
+        ):
+            explanation = f"이 모델이 할 수 없는 계산이 필요한 질문입니다. {_REMEDY}"
+            return replace(answer, reason="beyond", explanation=explanation, formula=str(query))
+        if is_one_cell and best.if_forced < SURE:
+            return None
+        return replace(
+            answer, reason="disputed", explanation=f"기본 모델은 질문을 달리 읽습니다. {_REMEDY}", formula=str(query)
+        )
+
+
+def _withdrawn(answer: Answer, refusal: Answer) -> Answer:
+    """The model's own answer becomes the first alternative."""
+    own = []
+    if answer.cells and answer.place:
+        own = [
+            Alternative(
+                replace(answer.cells[0], text=answer.text or ""), answer.confidence, answer.place, answer.formula
+            )
+        ]
+    return Answer(
+        answer.question,
+        None,
+        [],
+        answer.confidence,
+        reason=refusal.reason,
+        alternatives=[*own, *answer.alternatives][:3],
+        heat_map=answer.heat_map and replace(answer.heat_map, marked=None, operands=frozenset()),
+        formula=refusal.formula,
+        explanation=refusal.explanation,
+        unread=refusal.unread,
+    )
