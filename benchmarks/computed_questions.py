@@ -41,7 +41,7 @@ def expected(case):
 
 
 if __name__ == "__main__":
-    model = koreapas.load(sys.argv[1])
+    model = koreapas.load(*[one for one in sys.argv[1:] if one != "--errors"])
     asked, right = Counter(), Counter()
     for case in map(json.loads, Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()):
         answer = model.ask(tables_of(case["file"]), case["question"])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import koreapas
 
-model = koreapas.load(sys.argv[1])
+model = koreapas.load(*sys.argv[1:])
 model.ask(koreapas.Table(["가"], [["나"]]), "가는?")
 rng = random.Random(0)
 HEADER = ["지점", "지역", "담당자", "개점일", "매출", "직원 수", "면적(㎡)", "성장률", "임차료", "등급"]

@@ -9,7 +9,7 @@ from peer import compare, frame_of, real_examples, save_checkpoint
 SETTINGS = {
     "TAPAS's channels": {},
     "with the title and match channels": {"title": True, "match_channels": True},
-    "all features": {"title": True, "match_channels": True, "surface_features": True},
+    "all features": {"title": True, "match_channels": True, "lexicon": True},
 }
 
 
@@ -35,7 +35,7 @@ def ours(folder, rows, options):
     from koreapas.nn.pretrained import read_vocabulary
     from koreapas.systems.registry import configure
 
-    lexicon = read_lexicon() if "surface_features" in options else {}
+    lexicon = read_lexicon() if "lexicon" in options else {}
     system, _, settings = configure({"kind": "surface"} if lexicon else {}, options | {"lexicon": lexicon})
     layout, rounds = system.layout(read_vocabulary(folder), settings), rounds_of(rows)
     return lambda number: len([layout.encode(one.question, IndexedTable(one.table)) for one in rounds[number]])

@@ -10,7 +10,7 @@ from support import DATA, same_number
 
 import koreapas
 
-model = koreapas.load(sys.argv[1])
+model = koreapas.load(*[one for one in sys.argv[1:] if one != "--errors"])
 tables_of = cache(lambda name: koreapas.read_tables(DATA / "user_files" / name))
 
 

@@ -87,7 +87,8 @@ class ParsingModule(FinetuningModule):
         steps = self.trainer.estimated_stepping_batches
         return int(steps if math.isfinite(steps) else self.trainer.num_training_batches)
 
-    def on_train_batch_start(self, *_: Any) -> None:  # type: ignore[override]
+    def on_train_batch_start(self, batch: Any, batch_idx: int) -> None:
+        super().on_train_batch_start(batch, batch_idx)
         rounds = self._rounds() if self._rounds_done < ROUNDS else []
         due = min(len(rounds), 1 + int(self.global_step * len(rounds) / (SEARCHING_SHARE * self._steps())))
         if due <= self._rounds_done:

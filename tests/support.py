@@ -58,13 +58,22 @@ def save_tiny_backbone(folder, family="bert", syllables=_SYLLABLES, **options):
     return model
 
 
+def configured(head, encoding):
+    """Also of the retired heads, which no config can name."""
+    from koreapas.systems.programs.spec import RETIRED
+    from koreapas.systems.registry import Configured, configure, own_settings
+
+    if system := RETIRED.get(head.get("kind")):
+        return Configured(system, system.head_settings(), own_settings(system.layout.settings_type, encoding))
+    return configure(head, encoding)
+
+
 def start(folder, head=None, layers=None, vertical_layers=None, **encoding):
     from koreapas.loading.backbone import BackboneSettings, read_backbone, start_network
     from koreapas.systems.blueprint import Origin
-    from koreapas.systems.registry import configure
 
     settings = BackboneSettings(str(folder), layers=layers, vertical_layers=vertical_layers)
-    blueprint, network = start_network(read_backbone(str(folder)), settings, configure(head or {}, encoding), Origin())
+    blueprint, network = start_network(read_backbone(str(folder)), settings, configured(head or {}, encoding), Origin())
     return blueprint, network.eval()
 
 
@@ -284,7 +293,5 @@ def assert_same_answer(one, other):
 
 
 def layout_of(vocabulary, head, **encoding):
-    from koreapas.systems.registry import configure
-
-    system, _, settings = configure({"kind": head}, encoding)
+    system, _, settings = configured({"kind": head}, encoding)
     return system.layout(vocabulary, settings)

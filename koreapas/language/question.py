@@ -1,6 +1,7 @@
 """A question cut into pieces, with all that each may be: a cue, a number, a period, or a name in the table."""
 
 import datetime
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -160,6 +161,16 @@ class Question:
             if cue.last < first and self.distance(cue.last, first) <= reach
         ]
         return min(near, key=lambda cue: (-cue.last, cue.first), default=None)
+
+    def repeats_of(self, pieces: int) -> int:
+        """Other runs of pieces with the same text, unless that is too short to be the same thing."""
+        own = [piece for place, piece in enumerate(self.pieces) if pieces >> place & 1]
+        text, found = "".join(piece.text for piece in own), 0
+        if len(text) >= (4 if text.isdecimal() else 2) and self.sentence.text.count(text) > 1:
+            for repeat in re.finditer(re.escape(text), self.sentence.text):
+                if repeat.start() in self.sentence.breaks and repeat.end() in self._cuts:
+                    found |= self.span(*repeat.span()).pieces
+        return found & ~pieces
 
     def letters_in(self, pieces: int) -> int:
         return sum(

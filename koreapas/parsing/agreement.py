@@ -1,9 +1,12 @@
 """How well what a query gives agrees with what the question asks for, and with the turn before it."""
 
+from itertools import product
+
 from koreapas.language.sentence import squeezed
 from koreapas.parsing.drafts import Draft
-from koreapas.parsing.parts import Signs
+from koreapas.parsing.parts import Role, Signs
 from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.vetoes import points_at_nothing
 from koreapas.query.node import Expression
 from koreapas.query.result import Result
 from koreapas.tables.column import Column, Kind
@@ -14,7 +17,7 @@ _RATES = ("growth", "decline", "share")
 
 
 def agreement(reading: Reading, draft: Draft, result: Result | None) -> Signs:
-    signs = _as_follow_up(reading.context, draft) if reading.context else {}
+    signs = _as_follow_up(reading, reading.context, draft) if reading.context else {}
     if result is None or not result.items:
         return signs | ({"result: empty": -3.0} if result else {"result: fault": -1.5})
     items, column = result.items, result.values[-1]
@@ -29,7 +32,8 @@ def agreement(reading: Reading, draft: Draft, result: Result | None) -> Signs:
     if len(items) == 1 and column.kind != Kind.YES_NO and len(own) > 1 and own in reading.question.sentence.text:
         signs[f"result: echo from {draft.shape}"] = 0.0 if "top" in draft.shape else -1.5
     if column.kind == Kind.NUMBER and len(items) == 1 and column.texts is None:
-        signs[f"result: {_size_of(column)} {draft.series.kind}"] = 0.0
+        name = f"result: {_size_of(column)} {draft.series.kind}"
+        signs[name] = -2.0 * (name == "result: hundred share")  # the part was taken for the whole too
     return signs | _mismatches(reading, draft, kind, bool(result.keys), len(items))
 
 
@@ -47,6 +51,7 @@ def _mismatches(reading: Reading, draft: Draft, kind: str, is_keyed: bool, count
     is_computed = draft.series.shape == "scalar" and draft.series.kind not in ("min", "max")
     doubts = {
         "yes or no for a what": (bool(wanted) and kind == "yes/no", -4.0),
+        "no yes or no for a whether": (reading.asks_whether and kind != "yes/no", -2.5),
         "text for a number": (wanted in ({"number"}, {"number", "percent"}) and kind == "text", -3.0),
         "time for a number": (wanted == {"number"} and kind == "time", -2.0),
         "number for a name": (wanted == {"name"} and kind == "number" and not is_keyed, -2.0 - is_computed),
@@ -65,7 +70,7 @@ def _mismatches(reading: Reading, draft: Draft, kind: str, is_keyed: bool, count
     return {f"mismatch: {name}": prior for name, (holds, prior) in doubts.items() if holds}
 
 
-def _as_follow_up(context: Context, draft: Draft) -> Signs:
+def _as_follow_up(reading: Reading, context: Context, draft: Draft) -> Signs:
     """One that names no column and no operation asks for the same as before."""
     parts = draft.state.parts()
     own = [part for part in parts if isinstance(part.identity, str | tuple)]
@@ -84,4 +89,33 @@ def _as_follow_up(context: Context, draft: Draft) -> Signs:
         f"follow-up: {wording}, adds {added}": -1.5 * added * (not said),
         f"follow-up: {wording}, same shape {draft.shape == context.shape}": 0.7 * (draft.shape == context.shape),
         f"follow-up: {wording}, keeps {min(kept, 2)} conditions beside {min(named, 2)}": 0.0,
+        **_of_pointing(reading, context, draft),
+        **_of_swapping(reading, context, draft),
     }
+
+
+def _of_pointing(reading: Reading, context: Context, draft: Draft) -> Signs:
+    signs = {}
+    if points_at_nothing(reading, context, draft):
+        signs["follow-up: points at nothing"] = -3.0
+    if reading.pointing("both"):
+        has_two = draft.series.origin.names_several
+        signs[f"follow-up: both, of two names {has_two}"] = 1.0 if has_two else -1.0
+    return signs
+
+
+def _of_swapping(reading: Reading, context: Context, draft: Draft) -> Signs:
+    """After the year of most N2O, 메탄은? asks for methane's year; after the dearest item, 재고는? for its stock."""
+    fields = reading.profile.measures
+    old = next((one for one in fields if (Role.MEASURE, one.name) in context.identities), None)
+    if old is None or not context.shape.startswith("top"):
+        return {}
+    said = {part.identity for part in draft.state.parts() if any(pieces for pieces, _ in part.claims)}
+    is_pointing = bool(reading.pointing("that"))
+    signs = {}
+    for role, one in product((Role.MEASURE, Role.OUTPUT), fields):
+        if (role, one.name) in said and one is not old:
+            is_alike = one.classes == old.classes and one.column.unit == old.column.unit
+            is_expected = (role == Role.MEASURE) == (is_alike and not is_pointing)
+            signs[f"follow-up: new {role.name.lower()}, alike {is_alike}, pointing {is_pointing}"] = 1.0 * is_expected
+    return signs

@@ -46,18 +46,22 @@ def make(
     prior: float,
     **more: Any,
 ) -> Atom:
-    """The first claim is its anchor."""
-    part = reading.part(kind, features, claims, prior, condition)
+    """The first claim is its anchor. It also reads those words wherever the question repeats them."""
+    repeats = reading.question.repeats_of(claims[0][0]) if claims else 0
+    part = reading.part(kind, features, [*claims, *when(repeats, (repeats, Role.VALUE))], prior, condition)
     return Atom(one, condition, part, claims[0][0] if claims else 0, kind, **more)
 
 
 def rows_of(reading: Reading, condition: Expression) -> np.ndarray | None:
     """Where it holds; None if it cannot be asked of this table."""
-    try:
-        with np.errstate(all="ignore"):
-            return reading.profile.executor.scope_after(reading.profile.view).truth(condition).values == 1
-    except KoreapasError:
-        return None
+    if condition not in reading.truths:
+        try:
+            with np.errstate(all="ignore"):
+                scope = reading.profile.executor.scope_after(reading.profile.view)
+                reading.truths[condition] = scope.truth(condition).values == 1
+        except KoreapasError:
+            reading.truths[condition] = None
+    return reading.truths[condition]
 
 
 def naming(reading: Reading, one: Field, mention: Cue, before: int = 4, after: int = 2) -> tuple[int, list[str], float]:

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from koreapas.parsing.atoms import Atom
 from koreapas.parsing.column_atoms import column_atoms
 from koreapas.parsing.defaults import with_defaults
-from koreapas.parsing.follow_ups import carried_atoms
+from koreapas.parsing.follow_ups import carried_atoms, changes_of, last_two
 from koreapas.parsing.number_atoms import number_atoms
-from koreapas.parsing.parts import Role, State, first_of, last_of, run_of, when
+from koreapas.parsing.parts import Role, Signs, State, first_of, last_of, run_of
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.selections import Group, Selection, group_of, size_name
 from koreapas.parsing.time_atoms import time_atoms
 from koreapas.parsing.value_atoms import value_atoms
 
 ATOMS_PER_WIDTH = 3
+MAX_JUDGED = 5  # conditions, among which those that change nothing are sought
 HOPELESS = -6.0  # the worth of a condition that is not tried
 
 
@@ -35,6 +36,10 @@ def selections(reading: Reading, width: int) -> list[Selection]:
         ]
         beam = scorer.likeliest(beam, 2 * width, lambda one: one[0])
     found, seen = list[Selection](), set()
+    for taken in last_two(reading, worths):
+        groups |= {atom: group for atom in taken if (group := group_of(reading, atom))}
+        if all(atom in groups for atom in taken):
+            beam.insert(0, (scorer.extend(State(), *(atom.part for atom in taken)), 0, taken))
     for state, _, taken in beam:
         if (key := (frozenset(atom.condition for atom in taken), state.read)) not in seen:
             seen.add(key)
@@ -50,7 +55,7 @@ def _either(one: Group, other: Group) -> Group:
 
 def _gathered(reading: Reading, state: State, atoms: list[Atom], alone: dict[Atom, Group]) -> Iterator[Selection]:
     groups: list[Group] = []
-    features = []
+    signs: Signs = {}
     for new in (alone[atom] for atom in atoms if not atom.is_relative):
         atom = new.atoms[0]
         kin = [
@@ -60,40 +65,30 @@ def _gathered(reading: Reading, state: State, atoms: list[Atom], alone: dict[Ato
         if apart is None:
             groups.append(new)
         else:
-            features.append(
-                f"rows: either {'said' if all(one.anchor for one in (atom, *groups[apart].atoms)) else 'carried'}"
-            )
+            is_said = all(one.anchor for one in (atom, *groups[apart].atoms))
+            how = "said" if is_said else "carried, as both" if reading.pointing("both") else "carried"
+            signs[f"rows: either {how}"] = {"said": 0.0, "carried": -1.0}.get(how, 2.0)
             groups[apart] = _either(groups[apart], new)
-    if context := reading.context:
-        taken = {atom.condition for atom in atoms}
-        for old in (old for old in context.atoms if old.condition not in taken):
-            features.append(f"rows: {'replaced' if any(atom.field is old.field for atom in atoms) else 'dropped'}")
+    signs |= changes_of(reading, atoms)
     relative = tuple(atom for atom in atoms if atom.is_relative)
-    yield _judged(Selection(reading, state, tuple(groups), relative), features)
+    yield _judged(Selection(reading, state, tuple(groups), relative), signs)
     for at, (one, other) in enumerate(itertools.pairwise(groups)):
         if one.pieces and (cue := reading.question.cued("or") & run_of(last_of(one.pieces), first_of(other.pieces))):
             joined = (*groups[:at], _either(one, other), *groups[at + 2 :])
             either = reading.extend(state, reading.part("or", [], [(cue, Role.BOUND)]))
-            yield _judged(Selection(reading, either, joined, relative), features)
+            yield _judged(Selection(reading, either, joined, relative), signs)
 
 
-def _judged(selection: Selection, features: list[str]) -> Selection:
+def _judged(selection: Selection, given: Signs) -> Selection:
     count, groups = selection.count(), selection.groups
-    features = [*features, f"rows: {size_name(count)}", f"rows: {min(len(groups), 4)} conditions"]
-    idle = (
-        [one for one in groups if count and (selection.without(one).rows == selection.rows).all()]
-        if len(groups) < 6
-        else []
-    )
-    features += [f"rows: idle {one.atoms[0].kind}" for one in idle]
-    is_lone = bool(selection.relative) and count < 2  # nothing is above the average of one row
-    features += when(is_lone, "rows: relative to one")
-    prior = (
-        -4.0 * is_lone
-        - 2.0 * (not count)
-        - 0.3 * len(idle)
-        - 0.7 * features.count("rows: dropped")
-        - features.count("rows: either carried")
-    )
-    selection.state = selection.reading.extend(selection.state, selection.reading.note(*features, prior=prior))
+    signs = given | {f"rows: {size_name(count)}": -2.0 * (not count), f"rows: {min(len(groups), 4)} conditions": 0.0}
+    judged = groups if count and len(groups) <= MAX_JUDGED else ()
+    idle = [one for one in judged if (selection.without(one).rows == selection.rows).all()]
+    signs |= {f"rows: idle {one.atoms[0].kind}": -0.3 for one in idle}
+    if any(one.field is other.field for one in idle for other in groups if other is not one):
+        signs["rows: idle beside its own column"] = -2.0  # 1월부터 3월까지 is not 1월부터 and 3월
+    if selection.relative and count < 2:
+        signs["rows: relative to one"] = -4.0  # nothing is above the average of one row
+    note = selection.reading.note(*signs, prior=sum(signs.values()))
+    selection.state = selection.reading.extend(selection.state, note)
     return selection

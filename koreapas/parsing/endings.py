@@ -41,7 +41,8 @@ class Endings:
         self.reading, self.question, self.extend, self.note = reading, reading.question, reading.extend, reading.note
         self.outputs, self.orders = Outputs(reading, 2 + width // 2), Orders(self)
         self.count = reading.op("count", Role.COUNT, "count")
-        self.exists = reading.op("exists", Role.OTHER, "whether", uncued=-2.0)
+        is_asked = reading.asks_whether or "whether" in self.question.cues
+        self.exists = reading.op("exists", Role.OTHER, "whether", uncued=-2.0, is_cued=is_asked)
 
     def of(self, series: Series) -> Iterator[Draft]:
         if series.shape == "scalar":

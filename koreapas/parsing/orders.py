@@ -120,6 +120,8 @@ class Orders:
             start = self.extend(series.state, self.top, facing, note)
             for extent in self._free(series.state):
                 state = self.extend(start, *extent.parts)
+                if self._repeats(series, state):
+                    continue
                 steps = followed(ready(series), Top(figure, order, extent.rows, extent.place))
                 yield from self.endings.shown(derived, state, steps, "top", extent.rows)
                 if extent.rows > 1:
@@ -129,6 +131,14 @@ class Orders:
                 yield from self.endings.shown(derived, start, steps, "sorted", series.size)
             if series.shape == "rows" and "by" in self.question.cues:
                 yield from self._top_of_each(series, start, order)
+
+    def _repeats(self, series: Series, state: State) -> bool:
+        """It would choose, unasked, the rows that the turn before chose. Those are better named."""
+        context = self.reading.context
+        if not context or not context.answered or not context.shape.startswith("top") or self.top.claims[0][0]:
+            return False
+        is_same = all(part.identity is None or part.identity in context.identities for part in state.parts())
+        return is_same and len(series.origin.atoms) == len(context.atoms)
 
     def _top_of_each(self, series: Series, state: State, order: Order) -> Iterator[Draft]:
         reading, columns = self.reading, self.endings.outputs.columns

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -53,6 +54,8 @@ class Pairs:
     def __init__(self, maker: "SeriesMaker") -> None:
         self.maker, self.reading = maker, maker.reading
         self.extend, self.note = self.reading.extend, self.reading.note
+        self._orientation = cache(partial(orientation, self.reading))
+        self._pairs_of = cache(lambda selection: list(self._pairs(selection)))
 
     def _pairs(
         self, selection: Selection
@@ -144,7 +147,7 @@ class Pairs:
 
     def contrasted(self, base: Series, reduction: Reduction) -> Iterator[Series]:
         reading = self.reading
-        for rest, field, sides, parts, periods in self._pairs(base.selection) if self.maker.contrasts else ():
+        for rest, field, sides, parts, periods in self._pairs_of(base.selection) if self.maker.contrasts else ():
             masks = [rows_of(reading, condition) for condition, _ in sides]
             if any(mask is None or not mask.any() for mask in masks):
                 continue
@@ -176,7 +179,7 @@ class Pairs:
                 for op, part in self.maker.contrasts:
                     if (op == "gap" and order[0]) or (timing == ["later"] and op in ("fall", "decline")):
                         continue
-                    facing = orientation(reading, op, own, theirs, *timing)
+                    facing = self._orientation(op, own, theirs, *timing)
                     for state, key, count in forms:
                         note = self.note(
                             f"pair {op}: {'periods' if periods else 'names'}",

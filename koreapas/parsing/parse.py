@@ -6,22 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from koreapas.parsing.atoms import Atom
-from koreapas.parsing.fields import Field
 from koreapas.parsing.network import Network, Scores
 from koreapas.parsing.parts import Scorer, places_of, roles_of
 from koreapas.parsing.pieces import Pieces, describe_pieces
-from koreapas.parsing.reading import Context, Linked, Reading
+from koreapas.parsing.reading import Linked, Reading
 from koreapas.parsing.search import Candidate, Effort, search
-from koreapas.parsing.time_atoms import calendars_of
-from koreapas.parsing.values import equal_to
 from koreapas.parsing.vetoes import vetoed_pieces
-from koreapas.tables.column import Column
-from koreapas.values.periods import Grain, Period
 
 VETOED = 0.1  # what is left of such a reading's probability
 MIN_CHANCE = 1e-3
-MAX_ANSWERED = 100  # names that a follow-up can refer to
 
 
 class Outcome(NamedTuple):
@@ -110,37 +103,3 @@ class Parse:
             self.outcomes[0].candidate.draft.state.read & linked.linked_pieces if self.outcomes else 0
         )
         return linked.question.letters_in(read)
-
-    def context_after(self, candidate: Candidate) -> Context:
-        before, atoms = self.reading.context, candidate.draft.series.origin.atoms
-        kept = {atom.condition for atom in atoms}
-        earlier = [*before.atoms, *before.answered, *before.replaced[:2]] if before else []
-        replaced = {atom.condition: atom for atom in earlier if atom.condition not in kept and atom.is_naming}
-        identities = frozenset(part.identity for part in candidate.parts if part.identity is not None)
-        return Context(identities, atoms, [*replaced.values()][:3], self._answered(candidate), candidate.draft.shape)
-
-    def _answered(self, candidate: Candidate) -> list[Atom]:
-        """The rows that the answer named, for 거기 or 그중."""
-        draft, result, profile = candidate.draft, candidate.repeating or candidate.result, self.reading.profile
-        is_chosen = draft.shape.startswith(("top", "end", "having", "first"))
-        if result is None or not 0 < len(result.table) <= MAX_ANSWERED or not (is_chosen or draft.series.origin.atoms):
-            return []
-        output, rows = draft.output, result.table.source_rows
-        is_name = output is not None and output.kind != "number" and (is_chosen or output.kind == "text")
-        named = {output: result.table.column(0)} if output and is_name else {}
-        tells_rows_apart = output is not None and is_name and 2 * output.distinct >= len(profile.typed)
-        if is_chosen and not tells_rows_apart and rows is not None and not profile.view:
-            # 가장 비싼 건 얼마? gives a price, and still means a row.
-            names = next(one for one in profile.fields if "names rows" in one.traits)
-            named = {names: names.column.take(rows)} | named
-        return [self._naming(one, column) for one, column in named.items() if column.known.all()]
-
-    def _naming(self, one: Field, column: Column) -> Atom:
-        calendar = next((own for own in calendars_of(self.reading.profile) if own.field is one), None)
-        if calendar and column.grains is not None and len(column) == 1:
-            period = Period(column.values[0], Grain(column.grains[0]))
-            return Atom(
-                one, calendar.equal(period), self.reading.note(), 0, "answer", is_naming=True, periods=(period,)
-            )
-        condition = equal_to(one, list(dict.fromkeys(map(column.shown, range(len(column))))))
-        return Atom(one, condition, self.reading.note(), 0, "answer", is_naming=True)

@@ -37,6 +37,7 @@ from koreapas.tables.typed import TypedTable, typed
 from koreapas.tables.views import VALUE_NAME
 
 UNFILLED_SHARE = 0.7
+MIN_PROVINCES = 11
 
 _EARLY_DIGIT = re.compile(r"\D{0,10}\d")
 _KINDS = {Kind.DATE: "time", Kind.PERIOD: "time", Kind.YES_NO: "flag"}
@@ -59,6 +60,7 @@ class Profile:
         self.loose = [own for one in (*self.of_kind("text"), *unruly) if (own := self._figures_in(one))]
         source = table.source
         self.subject = " ".join([table.title, *([source.sheet, PurePath(source.file).stem] if source else [])])
+        self.subject += " 전국" * self._is_nationwide()
         self.names = Names(self._names())
         self.as_of = as_of(" ".join([table.title, *(source.notes if source else ())]))
 
@@ -117,6 +119,14 @@ class Profile:
             ),
         )
         named.traits.append("names rows")
+
+    def _is_nationwide(self) -> bool:
+        """A list from all over the country, in which 전국 is no condition."""
+        provinces = {name[:2] for one in self.words.members["시도"] for name in (one, *self.words.same.get(one, ()))}
+        return any(
+            not one.totals and len(provinces & {word[:2] for word in one.column.words}) >= MIN_PROVINCES
+            for one in self.of_kind("text")
+        )
 
     def _names(self) -> Iterator[Name]:
         yield Name(SUBJECT, HEADER, self.subject)

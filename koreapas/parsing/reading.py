@@ -1,10 +1,13 @@
 """One question on one table: its links, and the parts that any stage of the search may use."""
 
 import datetime
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from koreapas.language.names import SUBJECT
 from koreapas.language.question import Cue, Question
@@ -13,6 +16,7 @@ from koreapas.parsing.links import column_links, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, union, when
 from koreapas.parsing.profile import Profile
 from koreapas.parsing.values import value_links
+from koreapas.query.node import Expression
 from koreapas.values.periods import Grain
 
 if TYPE_CHECKING:
@@ -23,16 +27,24 @@ YEAR = 366 * 86400  # seconds
 UNCUED = -3.0
 OFFERED = -2.2  # an operator with no cue is tried if it scores more
 
+_PREDICATE = re.compile(
+    r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
+)
+_REQUEST = re.compile(
+    "알려|알 ?수|알고|보여|줘|주[세시실겠]|줄[래수]|봐|구[해하]|뽑|찾|궁금|부탁|싶|말해|정리|계산|출력|필요|세어"
+)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Context:
     """What a follow-up may keep of the turns before it."""
 
     identities: frozenset[Hashable]
     atoms: Sequence["Atom"]
-    replaced: Sequence["Atom"] = ()  # those of the turn before that, which it changed
-    answered: Sequence["Atom"] = ()  # the rows that the last answer named
-    shape: str = ""
+    replaced: Sequence["Atom"]  # those of the turn before that, which it changed
+    answered: Sequence["Atom"]  # the rows that the last answer named
+    shape: str
+    focus: np.ndarray  # which rows that answer was about
 
 
 class Linked:
@@ -58,6 +70,8 @@ class Linked:
 class Reading:
     linked: Linked
     scorer: Scorer
+    truths: dict[Expression, np.ndarray | None] = field(default_factory=dict)  # of the conditions that were tried
+    _notes: dict[tuple[tuple[str, ...], float], Part] = field(default_factory=dict)
     _ops: dict[str, Part] = field(default_factory=dict)
     _fields: dict[tuple[Role, Field], Part] = field(default_factory=dict)
 
@@ -86,7 +100,9 @@ class Reading:
 
     def note(self, *features: str, prior: float = 0.0) -> Part:
         """A part that only says how the others fit together."""
-        return self.scorer.part(features, (), prior)
+        if (part := self._notes.get((features, prior))) is None:
+            part = self._notes[features, prior] = self.scorer.part(features, (), prior)
+        return part
 
     def op(self, name: str, role: Role, *tags: str, uncued: float = UNCUED, is_cued: bool | None = None) -> Part:
         """The first tag is its own cue, unless `is_cued` says whether it has one; the others may only go with it."""
@@ -95,7 +111,7 @@ class Reading:
             features = [f"cue {tag}" for tag in present] or ["no cue"]
             is_cued = tags[0] in present if is_cued is None else is_cued
             prior = 0.0 if is_cued else 0.7 * uncued if present else uncued
-            if is_cued and not self.question.cued(*present[:1]) & ~self._quoted:
+            if is_cued and (present or name != "exists") and not self.question.cued(*present[:1]) & ~self._quoted:
                 is_rate = name == "share" and any(
                     "rate" in one.classes and "full" in link.features
                     for one, link in zip(self.profile.fields, self.links)
@@ -155,6 +171,12 @@ class Reading:
             pair for pair in ranked[count:] if role == Role.OUTPUT and "names rows" in pair[0].traits
         ]
 
+    def pointing(self, *tags: str) -> int:
+        """Such cues, but not the 두 of 두 번째 or 두 배."""
+        question = self.question
+        numbers = (one for one in question.amounts if one.is_ordinal or one.unit in ("배", "달", "년"))
+        return question.cued(*tags) & ~union(question.span(one.start, one.end).pieces for one in numbers)
+
     def is_glued_to_a_header(self, mention: Cue) -> bool:
         is_glued = self.question.pieces[mention.last].end not in self.question.sentence.breaks
         return (
@@ -204,6 +226,13 @@ class Reading:
             "groups": question.cued("each") & ~spent,
         }
         return {name for name in found if found[name]}
+
+    @cached_property
+    def asks_whether(self) -> bool:
+        """It ends in a verb, and is neither a request nor has a word such as 몇 or 어디."""
+        text = self.question.sentence.text
+        is_open = self.question.cued("which", "how_much", "how", "list") or _REQUEST.search(text[-12:])
+        return not is_open and bool(_PREDICATE.search(text)) and not self._quoted >> len(self.question.pieces) - 1 & 1
 
     @cached_property
     def _quoted(self) -> int:

@@ -1,7 +1,7 @@
 """Sets of conditions, and the rows that each leaves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -53,6 +53,8 @@ class Selection:
     state: State
     groups: tuple[Group, ...]
     relative: tuple[Atom, ...] = ()
+    _distinct: dict[Field, int] = field(default_factory=dict, init=False)
+    _without: dict[tuple[Group, ...], "Selection"] = field(default_factory=dict, init=False)
 
     @property
     def atoms(self) -> list[Atom]:
@@ -92,21 +94,27 @@ class Selection:
         return self._counts[any(one.is_melted for one in used)]
 
     def distinct(self, one: Field) -> int:
-        return len(set(one.column.order[self.rows & one.column.known].tolist()))
+        if one not in self._distinct:
+            self._distinct[one] = len(set(one.column.order[self.rows & one.column.known].tolist()))
+        return self._distinct[one]
 
     def pins(self, one: Field) -> int:
         """How many of that column's values it names."""
-        return sum(
-            atom.is_naming and atom.field is one and (2 if isinstance(atom.condition, OneOf) else 1)
-            for group in self.groups
-            for atom in group.atoms
-            if getattr(atom.condition, "op", "") in ("=", "in")
-        )
+        return self._pins.get(one, 0)
+
+    @cached_property
+    def _pins(self) -> dict[Field, int]:
+        counts: dict[Field, int] = {}
+        for atom in (atom for group in self.groups for atom in group.atoms):
+            if atom.is_naming and getattr(atom.condition, "op", "") in ("=", "in"):
+                counts[atom.field] = counts.get(atom.field, 0) + (2 if isinstance(atom.condition, OneOf) else 1)
+        return counts
 
     def without(self, *left_out: Group) -> "Selection":
-        return Selection(
-            self.reading, self.state, tuple(one for one in self.groups if one not in left_out), self.relative
-        )
+        if left_out not in self._without:
+            groups = tuple(one for one in self.groups if one not in left_out)
+            self._without[left_out] = Selection(self.reading, self.state, groups, self.relative)
+        return self._without[left_out]
 
     def steps(self) -> list[Step]:
         stages = ([group.condition for group in self.groups], [atom.condition for atom in self.relative])

@@ -139,6 +139,8 @@ def _links(
             question.span(time.start, time.end).pieces & pieces == pieces for time in question.times
         ):
             features, prior = [*features, "a period"], prior - 1.0
+        if form != "whole" and _is_an_amount(question, pieces, mention):
+            features, prior = [*features, "an amount"], prior - 4.0
         return ValueLink(one, condition, pieces, features, prior)
 
     def written(spots: Sequence[Spot]) -> list[str]:
@@ -185,6 +187,12 @@ def _links(
         coverage, tie = most / len(names.core(name)), "" if len(leaders) == 1 else " longer" if place else " shortest"
         prior = min(coverage, 1) - 0.9 - (0.7 + (fit == Fit.WORDS)) * bool(tie) - 0.5 * bool(place)
         yield link(equal_to(one, [names.names[name].written]), reached[name][0], form + tie, coverage, prior)
+
+
+def _is_an_amount(question: Question, pieces: int, mention: _Mention) -> bool:
+    """The 1~3 of 1~3위 is no lot number in an address."""
+    with_units = union(question.span(one.start, one.end).pieces for one in question.amounts if one.unit)
+    return bool(pieces & with_units) and pieces == mention.pieces and not any(map(str.isalpha, mention.texts[0]))
 
 
 def _is_generic(one: Field, mention: _Mention, count: int) -> bool:

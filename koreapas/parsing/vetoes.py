@@ -5,18 +5,33 @@ from collections.abc import Iterator
 
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import Field
-from koreapas.parsing.parts import places_of, union
-from koreapas.parsing.reading import Reading
+from koreapas.parsing.parts import places_of, run_of, union
+from koreapas.parsing.reading import Context, Reading
 from koreapas.values.units import stated_unit
 
 _ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살)")
+_HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
+_POINTS_WITHIN = 2  # pieces
+_FROM_BEFORE = ("pointed", "shifted", "variant")
 _COUNTED = {"quantity", "count", "people"}
 _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall", "gap")
 
 
 def vetoed_pieces(reading: Reading, draft: Draft) -> int:
     """Those that it only seems to have read."""
-    return union([*_other_unit(reading, draft), *_false_columns(reading, draft), *_near_misses(reading, draft)])
+    pointers = points_at_nothing(reading, reading.context, draft) if reading.context else 0
+    rules = (_other_unit, _false_columns, _near_misses, _unmet_conditions)
+    return pointers | union(pieces for rule in rules for pieces in rule(reading, draft))
+
+
+def points_at_nothing(reading: Reading, context: Context, draft: Draft) -> int:
+    """The 거기 or 그중 that a follow-up begins with, if the query keeps none of the rows before."""
+    pieces = reading.pointing("that", "of_those") & run_of(1, _POINTS_WITHIN)
+    if not pieces or not (context.atoms or context.answered) or reading.question.sentence.text.isascii():
+        return 0
+    before = {atom.condition for atom in (*context.atoms, *context.answered, *context.replaced)}
+    is_kept = any(atom.condition in before or atom.kind in _FROM_BEFORE for atom in draft.series.origin.atoms)
+    return 0 if is_kept else pieces
 
 
 def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -64,3 +79,14 @@ def _near_misses(reading: Reading, draft: Draft) -> Iterator[int]:
                 is_name = not piece.tags or piece.text.isdecimal() or (cells & ~reading.linked.in_headers) >> place & 1
                 if is_name and not (piece.text.isascii() and piece.text.isalpha()):
                     yield 1 << place
+
+
+def _unmet_conditions(reading: Reading, draft: Draft) -> Iterator[int]:
+    """충전기가 있는 곳 picks rows, whatever 충전기 is."""
+    question, linked = reading.question, reading.linked
+    known = draft.state.read | linked.linked_pieces | linked.titled
+    for found in _HAVING.finditer(question.sentence.text):
+        place = question.span(found.start() - 1, found.start()).first
+        tags = question.pieces[place].tags
+        if not known & question.word_around(place) and all(tag == "word" or tag.startswith("noun:") for tag in tags):
+            yield 1 << place

@@ -26,6 +26,7 @@ NODES: tuple[type[Node], ...] = (
     logic.Connective, logic.Not, logic.Choice, nesting.Under, nesting.Level,
     arithmetic.Arithmetic, arithmetic.Change, arithmetic.CompoundGrowth, arithmetic.Share, arithmetic.Absolute,
     arithmetic.Rounding, arithmetic.Conversion, arithmetic.Bin, texts.Word, texts.Letters, texts.TextFigure,
+    texts.Leading,
     dates.DatePart, dates.Within, dates.MadeDate, dates.Shift, dates.Elapsed,
     aggregates.Summary, aggregates.Count, aggregates.Quantile, aggregates.Correlation, aggregates.Only,
     aggregates.Across, windows.Rank, windows.RowNumber, windows.Previous, windows.RunningSum, Subquery,

@@ -31,6 +31,7 @@ _CODE_HEADER = re.compile(
 _PADDED = re.compile(r"0\d+[가-힣]?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")  # so under 휴대전화, it counts them
 _NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반|차|회차|학년|구역|급)")
+_LABEL = re.compile(r"[1-9]0대.*|\d+세 ?(?:이상|이하|미만)|\d+(?:일장|인 ?(?:가구|실)|교대|종|등급)")
 _DIGIT = re.compile(r"\d")
 
 
@@ -88,6 +89,9 @@ def _holds_figures(sample: Sequence[str], texts: Sequence[str]) -> bool:
     if not any(map(_DIGIT.search, sample)):  # 무료 is 0 only beside prices
         return all(map(is_broken_figure, sample))
     figures = sum(read_figure(text) is not None or is_broken_figure(text) for text in sample)
+    words = sum(not _DIGIT.search(text) and read_figure(text) is None and not is_broken_figure(text) for text in sample)
+    if 3 * words >= len(sample) and all(_LABEL.fullmatch(text) for text in sample if _DIGIT.search(text)):
+        return False  # 20대 and 30대 beside 남성 and 여성, or 5일장 beside 상설
     others_with_digits = sum(bool(_DIGIT.search(text)) for text in sample) - figures
     return 2 * figures >= len(sample) and figures > 2 * others_with_digits
 

@@ -94,6 +94,9 @@ def test_the_rows_that_are_no_totals_add_up_to_a_real_files_grand_total(name, co
         (["a", "b"], ["a"], False),
         (["1999"], ["1999-2000"], False),
         (["3"], ["3 Doors Down"], False),
+        (["Paul Jones (Paul Frederick)"], ["Paul Jones"], True),
+        (["Paul Jones\n(Paul Frederick)"], ["Paul Jones"], False),
+        (["Paul Jones(singer)"], ["Paul Jones"], False),
     ],
 )
 def test_a_denotation_matches_as_a_set_by_text_number_or_date(predicted, targets, expected):

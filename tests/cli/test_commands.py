@@ -46,9 +46,8 @@ def test_mistakes_get_one_line(fruit_run, fruit_csv, tmp_path):
         (("ask", tmp_path / "absent.csv", "가격은?", *model), "absent.csv does not exist"),
         (("ask", tmp_path / "header.csv", "가격은?", *model), "no rows"),
         (("ask", fruit_csv, " ", *model), "question is empty"),
-        (("ask", fruit_csv, "가격은?", "--model", "outputs/absent"), "make quickstart"),
+        (("ask", fruit_csv, "가격은?", "--model", "outputs/absent"), "outputs/absent"),
         (("ask", fruit_csv, "가격은?", "--model", "nobody/nothing"), "could not be downloaded"),
-        (("ask", fruit_csv, "가격은?"), "--model"),
         (("evaluate", fruit_csv, *model), "not UTF-8 JSON"),
         (("evaluate", fruit_csv, "--format", "excel", *model), "korwikitq"),
     ]:

@@ -11,7 +11,7 @@ from koreapas.datasets.sqa import read_sqa
 from koreapas.datasets.wtq import read_wtq
 from tests.support import cli, overrides, train_here
 
-QUICK = ["trainer.max_epochs=6", "optimizer.head_learning_rate=3e-3", "loader.batch_size=8", "backbone.layers=0"]
+QUICK = ["trainer.max_epochs=4", "loader.batch_size=8", "backbone.name=null"]
 LEAGUE = "Team,Goals\nOwls,20\nFoxes,71\nBears,45\nCrows,33\n"
 
 

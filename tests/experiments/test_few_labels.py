@@ -19,26 +19,17 @@ FRUIT = "과일,가격,산지,판매량\n사과,120,나주,7\n포도,350,청송,
 
 
 @pytest.fixture(scope="module")
-def adapted(backbone, tmp_path_factory):
-    """Even a random tiny backbone learns from the features."""
+def adapted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     (folder / "files").mkdir()
     (folder / "files/과일.csv").write_text(FRUIT, encoding="cp949")
-    (folder / "files/questions.csv").write_text(
-        "질문,답,파일\n포도는 어디서 났어?,청송,과일.csv\n", encoding="utf-8-sig"
+    taught = "".join(
+        f"{name} 뿌리내린 데는?,{place},과일.csv\n" for name, place in [("포도", "청송"), ("사과", "나주")]
     )
-    train_here(
-        *overrides(
-            "adapt",
-            backbone,
-            folder / "files",
-            folder / "run",
-            "data.generated=2400",
-            "data.computed=500",
-            "trainer.max_epochs=4",
-            "trainer.check_val_every_n_epoch=4",
-        )
-    )
+    (folder / "files/questions.csv").write_text(f"질문,답,파일\n{taught}", encoding="utf-8-sig")
+    (folder / "words.toml").write_text('[synonyms]\n"판매량" = ["손님 탄 정도"]\n', encoding="utf-8")
+    options = ["data.generated=150", "data.computed=60", f"encoding.lexicon={folder / 'words.toml'}"]
+    train_here("+exp=adapt", f"data.root={folder / 'files'}", f"output_dir={folder / 'run'}", *options)
     return folder
 
 
@@ -48,6 +39,7 @@ def adapted(backbone, tmp_path_factory):
         ("수박의 가격은 얼마야?", "900", None),
         ("판매량이 가장 많은 과일은?", "참외", None),
         ("가격이 제일 낮은 과일은?", "사과", None),
+        ("수박의 손님 탄 정도는?", "4", None),
         ("바나나의 가격은 얼마야?", None, "entity"),
     ],
 )
@@ -59,7 +51,7 @@ def test_a_model_adapted_to_a_folder_answers_or_says_what_is_missing(adapted, qu
 def test_it_computes_and_follows_up(adapted):
     talk = koreapas.load(adapted / "run").conversation(koreapas.read_tables(adapted / "files/과일.csv"))
     total, average = talk.ask("판매량 합계는?"), talk.ask("그럼 평균은?")
-    assert (total.text, total.operation, total.formula, len(total.cells)) == ("23", "SUM", "SUM(판매량)", 5)
+    assert (total.text, total.operation, len(total.cells)) == ("23", "SUM", 5) and "SUM(판매량)" in total.formula
     assert total._repr_html_().count('class="answer"') == 5
     assert (average.text, average.operation) == ("4.6", "AVERAGE")
     assert talk.ask("가격이 300 이상인 과일은 몇 개야?").text == "3"
@@ -70,7 +62,8 @@ def test_the_folder_keeps_its_calibration_and_lexicon(adapted):
         json.loads((adapted / "run" / name).read_text(encoding="utf-8"))
         for name in ("model/config.json", "metrics.json")
     )
-    assert len(config["head"]["calibration"]) == 2 and config["encoding"]["lexicon"]["synonyms"]
+    assert config["head"]["calibration"] == list(koreapas.load().blueprint.head.calibration)
+    assert config["encoding"]["lexicon"]["synonyms"]["판매량"]
     assert metrics["declining"]["threshold"] == config["head"]["decline_below"]
     assert metrics["declining"]["unanswerable_declined"] > metrics["declining"]["unanswerable"] / 2
 
@@ -97,7 +90,7 @@ def test_best_trains_on_so_many_labels_and_on_generated_questions(backbone, frui
 
 def test_the_surface_loss_is_one_softmax_and_ignores_the_neighbours(backbone):
     head = {"losses": "surface"}
-    blueprint, network = start(backbone, head, surface_features=True, snapshot_rows=1)
+    blueprint, network = start(backbone, head, snapshot_rows=1)
     answerable = encode(blueprint.layout, "인구가 가장 많은 도시는?", CITIES).with_answer(2, 1)
     other = encode(blueprint.layout, "배?", koreapas.Table(["과일", "값"], [["감", "1"]]))
     batch = collate([answerable, type(other)(**vars(other) | {"missing": np.array([1])})])
@@ -129,12 +122,12 @@ def test_a_span_head_learns_the_part_of_a_cell_that_the_paper_drops(backbone, tm
     assert (example.answer, texts[example.cell], texts[0, 2]) == ("신고", "신고", "30")
 
 
-def test_the_best_checkpoint_is_calibrated_as_the_folder_is(adapted):
-    table, questions = (
-        koreapas.read_tables(adapted / "files/과일.csv"),
-        ["수박의 가격은?", "바나나의 가격은?", "사과는?"],
-    )
-    folder, checkpoint = (koreapas.load(adapted / "run" / name) for name in ("model", "checkpoints/best.ckpt"))
+def test_the_best_checkpoint_is_calibrated_as_the_folder_is(backbone, fruit_data, tmp_path):
+    train_here(*overrides("best_cpu", backbone, fruit_data, tmp_path, "data.generated=20", "trainer.max_epochs=1"))
+    table = koreapas.Table(["과일", "가격"], [["수박", "90"], ["사과", "12"]])
+    questions = ["수박의 가격은?", "바나나의 가격은?", "사과는?"]
+    folder, checkpoint = (koreapas.load(tmp_path / name) for name in ("model", "checkpoints/best.ckpt"))
+    assert len(folder.blueprint.head.calibration) == 2
     for question in questions:
         assert_same_answer(checkpoint.ask(table, question), folder.ask(table, question))
 

@@ -5,8 +5,6 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-import koreapas
-from koreapas.datasets.korwikitq import read_korwikitq
 from koreapas.encoding.table_layout import TableLayout
 from koreapas.errors import KoreapasError
 from tests.support import (
@@ -113,12 +111,6 @@ def test_a_finished_run_is_replaced_only_when_asked_and_only_by_a_good_one(backb
         train_here(*arguments, "overwrite=true", "data.root=absent")
     assert (tmp_path / "metrics.json").read_text() == first
     assert train_here(*arguments, "overwrite=true", "trainer.max_steps=2")["run"]["steps"] == 2
-
-
-def test_the_quickstart_needs_no_data(backbone, tmp_path, fruit_data):
-    train_here("+exp=quickstart", f"backbone.name={backbone}", f"output_dir={tmp_path}", "data.generated=40")
-    example = read_korwikitq(fruit_data / "KorWikiTQ_ko_dev.json")[0]
-    assert koreapas.load(tmp_path).ask(example.table, example.question, decline=False).cells
 
 
 def test_mistakes_get_one_line(backbone, fruit_data, tmp_path):

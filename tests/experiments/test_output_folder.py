@@ -162,7 +162,14 @@ def test_a_run_does_not_resume_on_other_content_of_the_same_size_and_date(
 
 def test_a_run_written_among_its_data_resumes(backbone, tmp_path, out):
     (tmp_path / "과일.csv").write_text("과일,가격\n사과,12\n포도,35\n수박,90\n", encoding="utf-8")
-    options = ["data.generated=60", "trainer.max_steps=4", "checkpoint_every=2", "trainer.log_every_n_steps=1"]
+    options = [
+        "data.generated=60",
+        "data.computed=20",
+        "loader.batch_size=8",
+        "trainer.max_steps=4",
+        "checkpoint_every=2",
+        "trainer.log_every_n_steps=1",
+    ]
     with killed_at(3):
         train_here(*overrides("adapt", backbone, tmp_path, out, *options))
     assert list(out.glob("logs/*/metrics.csv"))

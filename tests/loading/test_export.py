@@ -32,8 +32,8 @@ def test_an_int8_export_answers_without_torch(fruit_run, fruit_data, tmp_path):
 
 
 def test_the_graphs_take_any_sizes_and_agree_with_torch(backbone, tmp_path):
-    settings = {"surface_features": True, "programs": True, "match_channels": True, "max_tokens": 64}
-    blueprint, network = start(backbone, {"kind": "surface"}, 1, lexicon=read_lexicon(), **settings)
+    settings = {"match_channels": True, "max_tokens": 64}
+    blueprint, network = start(backbone, {"kind": "surface_with_programs"}, 1, lexicon=read_lexicon(), **settings)
     sample = collate([encode(blueprint.layout, question) for question in ("인구 합계는?", "인구 평균은?")])
     exporting.write_onnx(tmp_path, blueprint, network, sample, int8=False)
     backend, lone = OnnxBackend(tmp_path), koreapas.Table(["과일"], [["배"]])

@@ -204,3 +204,18 @@ def test_no_row_gives_no_number():
     answer = run(ORDERS, where(equals("지점", "북부")), aggregate(total("금액")))
     assert (answer.text, answer.items, answer.reason) == (None, [], "empty")
     assert answer.warnings == ["no row has 북부 in 지점"]
+
+
+def test_a_remark_among_figures_is_given_as_written():
+    table = "품목 | 단가\n가 | 1,200\n나 | 300\n다 | 500\n라 | 협의"
+    assert items(table, where(equals("품목", "라")), select("단가")) == ["협의"]
+
+
+def test_texts_are_ranked_by_the_number_that_they_begin_with():
+    table = "선수 | 기록\n가 | 9 (연장)\n나 | 기권\n다 | 12 (신기록)\n라 | 실격"
+    assert items(table, op("top", by=op("leading", of="기록")), select("선수")) == ["다"]
+
+
+def test_labels_with_digits_among_plain_labels_are_text():
+    table = "구분 | 비율\n남성 | 41\n여성 | 38\n20대 | 52\n30대 | 47\n70세 이상 | 12"
+    assert items(table, op("top", by="비율", order="asc"), select("구분", "비율")) == ["70세 이상: 12"]

@@ -2,12 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from koreapas.systems.programs.supervision import right_programs
 
 from koreapas import Table
 from koreapas.answers.answer import Turn
-from koreapas.answers.denotations import same_denotation, target_item
-from koreapas.datasets.example import Example
 from koreapas.encoding.batch import collate, split_outputs
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.language.lexicon import read_lexicon
@@ -88,15 +85,6 @@ def test_conditions_span_a_table_of_any_length():
     assert results("3호선 승차 합계는?", table)["SUM(승차) where 노선 = 3호선"] == str(sum(range(3, 5000, 7)))
 
 
-@pytest.mark.parametrize("answer", [["2"], ["Reds"], ["Blues", "Greens"], ["9"], ["5"]])
-def test_the_right_programs_are_just_those_that_execute_to_the_answer(answer):
-    table = Table(["Team", "Goals", "Year"], [["Reds", "2", "1990"], ["Blues", "7", "1992"], ["Greens", "7", "1997"]])
-    space = space_of("how many more goals than the reds or blues after 1991?", table, lexicon=False)
-    targets = tuple(map(target_item, answer))
-    executed = [n for n in range(len(space.programs)) if same_denotation(space.run(n).items, targets)]
-    assert executed and right_programs(space, Example("", "", table, "", targets=targets)).tolist() == executed
-
-
 CELLS = [
     "",
     "-",
@@ -143,7 +131,7 @@ WORDS = [
     st.booleans(),
 )
 def test_any_question_on_any_table_gives_programs_that_run(layout, lines, words, has_lexicon):
-    layout = layout_of(layout.vocabulary, "program", programs=True, lexicon=LEXICON if has_lexicon else {})
+    layout = layout_of(layout.vocabulary, "programs_alone", lexicon=LEXICON if has_lexicon else {})
     table = Table(lines[0], lines[1:])
     encoded = layout.encode(" ".join(words), IndexedTable(table), previous=Turn("?", ((0, 1),), "SUM"))
     assert np.isfinite(encoded.extras["parts"].values).all()
@@ -153,7 +141,7 @@ def test_any_question_on_any_table_gives_programs_that_run(layout, lines, words,
 
 
 def test_a_programs_probability_does_not_depend_on_its_neighbours_in_the_batch(backbone):
-    blueprint, network = start(backbone, {"kind": "program"}, programs=True, snapshot_rows=1)
+    blueprint, network = start(backbone, {"kind": "programs_alone"}, snapshot_rows=1)
     examples = [encode(blueprint.layout, "인구 합계는?", TOWNS), encode(blueprint.layout, "부산과 서울의 인구 차이?")]
     batch = collate(examples)
     for together, example in zip(split_outputs(network.predict(batch), batch), examples):

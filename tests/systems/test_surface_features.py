@@ -25,7 +25,7 @@ SALES = Table(
 
 @pytest.fixture(scope="module")
 def surface(layout):
-    settings = {"match_channels": True, "shortlist": True, "surface_features": True, "snapshot_rows": 1}
+    settings = {"match_channels": True, "shortlist": True, "snapshot_rows": 1}
     return layout_of(layout.vocabulary, "surface", lexicon=read_lexicon(), **settings)
 
 

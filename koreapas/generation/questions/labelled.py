@@ -19,7 +19,7 @@ def labelled(example: Example, query: Query) -> Example | None:
     if not result.items:
         return None
     example = replace(example, query=query, answer=", ".join(dict.fromkeys(result.items)), operation=None, cells=())
-    cells = tuple((row, column) for _, row, column in result.cells)
+    cells = tuple((int(row), int(column)) for _, row, column in result.cells)
     plain = execute(query.operation, cells, example.table) if query.operation in OPERATIONS else None
     is_same = plain is not None and list(plain.items) == result.items
     return replace(example, operation=query.operation, cells=cells) if is_same else example

@@ -10,6 +10,7 @@ from koreapas.datasets.example import Example
 from koreapas.generation.questions.labelled import labelled
 from koreapas.generation.questions.spoiling import spoiled
 from koreapas.generation.written.reading import WRITTEN_ON, WrittenTable
+from koreapas.query.steps.rows import Filter
 from koreapas.tables.table import Table
 
 GOES_ON = 0.15  # the chance that a new question is asked in the conversation of the one before
@@ -32,7 +33,9 @@ def written_examples(written: WrittenTable, name: str, rng: random.Random) -> li
     examples: list[Example] = []
     for number, question in enumerate(written.questions):
         before = examples[-1] if examples else None
-        goes_on = before is not None and (question.follows or rng.random() < GOES_ON)
+        # With no condition of its own, it could as well be a follow-up.
+        is_filtered = not question.query or any(isinstance(step, Filter) for step in question.query.steps)
+        goes_on = before is not None and (question.follows or rng.random() < GOES_ON / (1 if is_filtered else 2))
         example = Example(
             f"{name}-{number}",
             question.text,

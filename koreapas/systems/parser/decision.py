@@ -12,6 +12,7 @@ from koreapas.answers.heat_map import HeatMap
 from koreapas.answers.of_result import answer_of
 from koreapas.answers.places import place_of
 from koreapas.answers.scoring import log_odds, sigmoid
+from koreapas.parsing.contexts import context_after
 from koreapas.parsing.parse import Parse
 from koreapas.parsing.reading import Context
 from koreapas.parsing.search import Candidate
@@ -85,7 +86,7 @@ class Decision:
 
     def memory(self, threshold: float | None) -> dict[int, Context] | None:
         best = self.best(threshold)
-        return {best.table: self.parses[best.table].context_after(best.candidate)} if best else None
+        return {best.table: context_after(self.parses[best.table].reading, best.candidate)} if best else None
 
     def answer(self, threshold: float | None) -> Answer:
         best = self.best(threshold)

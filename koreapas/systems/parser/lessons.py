@@ -14,6 +14,7 @@ from koreapas.datasets.example import Example, threads
 from koreapas.language.lexicon import WordLists
 from koreapas.language.sentence import squeezed
 from koreapas.language.words import Words, words_with
+from koreapas.parsing.contexts import context_after
 from koreapas.parsing.network import Network
 from koreapas.parsing.parse import Parse
 from koreapas.parsing.profile import Profile
@@ -64,7 +65,8 @@ def searched(
             lesson = lesson_of(example, parse)
             right = [one for one, label in zip(parse.candidates, lesson.labels) if label == Label.RIGHT]
             if not example.missing:
-                context = parse.context_after(max(right, key=lambda one: one.draft.state.score)) if right else None
+                best = max(right, key=lambda one: one.draft.state.score, default=None)
+                context = context_after(parse.reading, best) if best else None
             yield example, parse, lesson
 
 
