@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: quickstart test lint model calibration
 
 quickstart: outputs/quickstart/metrics.json | .venv/.user
-	$(BIN)/koreapas ask examples/libraries.csv "별빛도서관의 좌석 수는?" --model outputs/quickstart/model
+	$(BIN)/koreapas ask examples/libraries.csv "별빛도서관의 좌석 수는?"
 
 test: .venv/.dev
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile

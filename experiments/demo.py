@@ -14,5 +14,6 @@ def demonstrate(model: Path) -> None:
     print()
     for answer in load(model).ask_all(embedded_tables()[0], QUESTIONS):
         show_answer(answer)
-    print(f'Ask your own file:  koreapas ask FILE "QUESTION" --model {model}')
-    print(f"Or in a browser:    koreapas serve --model {model}")
+    print('Ask your own file:  koreapas ask FILE "QUESTION"')
+    print("Or in a browser:    koreapas serve")
+    print(f"Those use the default model, which has learnt from more. For this one, add --model {model}")

@@ -20,7 +20,7 @@ _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall
 def vetoed_pieces(reading: Reading, draft: Draft) -> int:
     """Those that it only seems to have read."""
     pointers = points_at_nothing(reading, reading.context, draft) if reading.context else 0
-    rules = (_other_unit, _false_columns, _near_misses, _unmet_conditions)
+    rules = (_other_unit, _false_columns, _near_misses, _unmet_conditions, _passed_over_column, _loose_figures)
     return pointers | union(pieces for rule in rules for pieces in rule(reading, draft))
 
 
@@ -90,3 +90,29 @@ def _unmet_conditions(reading: Reading, draft: Draft) -> Iterator[int]:
         tags = question.pieces[place].tags
         if not known & question.word_around(place) and all(tag == "word" or tag.startswith("noun:") for tag in tags):
             yield 1 << place
+
+
+def _passed_over_column(reading: Reading, draft: Draft) -> Iterator[int]:
+    """If 금액 is asked for and is blank, 수량 is not summed in its place."""
+    measure = draft.series.measure
+    if (
+        measure
+        and not any(reading.links[one.place].pieces for one in measure.fields)
+        and not measure.fields[0].is_melted
+    ):
+        for one, link in zip(reading.profile.fields, reading.links):
+            is_unusable = not one.column.known.any() or one.column.faulty.any()
+            if is_unusable and link.is_written and "full" in link.features and not link.pieces & draft.state.read:
+                yield link.pieces
+
+
+def _loose_figures(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The numbers that texts begin with may put them in order, if each has one. They are never added."""
+    measure, series = draft.series.measure, draft.series
+    for one in measure.fields if measure and not reading.question.sentence.text.isascii() else ():
+        if one.text and (series.size > 1 or series.shape != "rows"):
+            texts = one.text.column.texts
+            assert texts is not None
+            unread = texts[series.selection.rows & ~one.column.known].tolist()
+            if series.kind in ("sum", "mean") or any(map(str.isdecimal, "".join(unread))):
+                yield reading.links[one.place].pieces or 1 << 1
