@@ -1,6 +1,7 @@
 """Reading and writing text and JSON, and the version check of stored formats."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,10 @@ import charset_normalizer
 
 from koreapas.atomic import atomic
 from koreapas.errors import KoreapasError, first_line
+
+MAX_MESS = 0.6
+_ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
+_NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{4}")  # two Hangul syllables, read byte by byte
 
 
 def existing_file(path: str | Path) -> Path:
@@ -28,9 +33,12 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> str:
-    decoded = charset_normalizer.from_path(existing_file(path), cp_isolation=["utf_8", "cp949", "utf_16"]).best()
-    if decoded is None:
-        raise KoreapasError(f"{path} is not text in UTF-8, cp949 or UTF-16; save it again as UTF-8")
+    # By default it takes much Hanja for a sign of the wrong encoding.
+    decoded = charset_normalizer.from_path(existing_file(path), cp_isolation=_ENCODINGS, threshold=MAX_MESS).best()
+    if decoded is None or (decoded.encoding == "cp1252" and _NOT_WESTERN.search(str(decoded))):
+        raise KoreapasError(
+            f"{path} is damaged, or is not text in UTF-8, cp949, UTF-16 or cp1252; save it again as UTF-8"
+        )
     return str(decoded)
 
 

@@ -1,12 +1,17 @@
 """A query's result, as an answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from koreapas.answers.answer import Answer, Cell
 from koreapas.answers.heat_map import HeatMap
 from koreapas.answers.places import place_of
 from koreapas.query.result import Result
 from koreapas.tables.table import Table
+
+
+def reading_warnings(tables: Iterable[Table]) -> list[str]:
+    """What the reader left out of them, or had to guess."""
+    return list(dict.fromkeys(warning for table in tables if table.source for warning in table.source.warnings))
 
 
 def answer_of(
@@ -34,6 +39,11 @@ def answer_of(
         items=items,
         query=query,
         explanation=result.explanation,
-        warnings=result.warnings,
+        warnings=[
+            *result.warnings,
+            *reading_warnings(
+                tables[at] for at in sorted({cell.table for cell in cells} or {*result.sources.values()})
+            ),
+        ],
         columns=result.by_column(),
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from koreapas.cli.options import (
+    DateOrderOption,
     DeviceOption,
     HeaderRowsOption,
     JsonOption,
@@ -45,6 +46,7 @@ def ask(
     sheet: SheetOption = None,
     table: TableOption = None,
     header_rows: HeaderRowsOption = None,
+    date_order: DateOrderOption = None,
     device: DeviceOption = None,
     as_json: JsonOption = False,
     conversation: Annotated[
@@ -75,7 +77,7 @@ def ask(
     tables = [
         one
         for path in (file, *(more_files or []))
-        for one in tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows)
+        for one in tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
     ]
 
     loaded = load(model, device=device)

@@ -17,6 +17,7 @@ OverwriteOption = Annotated[
 SheetOption = Annotated[str | None, typer.Option(help="Only this sheet: its name, or its number from 0.")]
 TableOption = Annotated[int | None, typer.Option(min=0, help="Only this table of the file, from 0.")]
 HeaderRowsOption = Annotated[int | None, typer.Option(min=0, help="How many rows the header has, under any title.")]
+DateOrderOption = Annotated[str | None, typer.Option(help="ymd, mdy or dmy, for dates such as 03/01/24.")]
 
 
 def print_json(content: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from koreapas.cli.ask import tables_at
-from koreapas.cli.options import HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
+from koreapas.cli.options import DateOrderOption, HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
 from koreapas.errors import KoreapasError
 
 
@@ -24,6 +24,7 @@ def query(
     sheet: SheetOption = None,
     table: TableOption = None,
     header_rows: HeaderRowsOption = None,
+    date_order: DateOrderOption = None,
     as_json: JsonOption = False,
     schema: Annotated[
         bool, typer.Option("--schema", callback=_print_schema, is_eager=True, help="Print a query's JSON Schema.")
@@ -39,7 +40,9 @@ def query(
         parsed = Query.from_json(query_file.read(4 * MAX_CHARACTERS).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise KoreapasError(f"{query_file.name} is not UTF-8 text; save it as UTF-8") from None
-    answer = run(tables_at(file, None, sheet=sheet, table=table, header_rows=header_rows), parsed)
+    answer = run(
+        tables_at(file, None, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order), parsed
+    )
     if as_json:
         print_json([answer.to_dict()])
     else:

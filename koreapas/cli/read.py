@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
+from koreapas.cli.options import DateOrderOption, HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
 
 
 def read(
@@ -14,13 +14,14 @@ def read(
     sheet: SheetOption = None,
     table: TableOption = None,
     header_rows: HeaderRowsOption = None,
+    date_order: DateOrderOption = None,
     rows: Annotated[int, typer.Option(min=0, help="Rows to show of each table; --json has them all.")] = 10,
     as_json: JsonOption = False,
 ) -> None:
     """Show the tables of a file as a model will see them."""
     from koreapas.tables.readers.reading import read_tables
 
-    tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows)
+    tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
     if not tables:
         print(f"{file} has no table with a header and rows.", file=sys.stderr)
     if as_json:

@@ -46,6 +46,8 @@ def show_table(shown: Table, number: int, rows: int) -> None:
     names = filter(None, [f"Table {number}", shown.source and shown.source.sheet, shown.title])
     console.print(_text(" · ".join(map(str, names)), "bold"), _text(f"({size})", "dim"))
     _print_grid(console, shown.header[:columns], [[_text(cell) for cell in row[:columns]] for row in shown.rows[:rows]])
+    for warning in shown.source.warnings if shown.source else ():
+        console.print(_text(f"warning: {warning}", "yellow"), soft_wrap=True)
 
 
 def show_annotation(shown: Table, annotation: Annotation, subject: int) -> None:

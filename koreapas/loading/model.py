@@ -36,6 +36,8 @@ MAX_QUESTION_LENGTH = 500  # characters
 def check_question(question: str) -> None:
     if not isinstance(question, str) or not tidy(question):
         raise KoreapasError("the question is empty; ask something such as '용산구의 세대 수는?'")
+    if any("\ud800" <= letter <= "\udfff" for letter in question):
+        raise KoreapasError("the question has bytes that are not text; set the terminal's encoding to UTF-8")
     if len(tidy(question)) > MAX_QUESTION_LENGTH:
         raise KoreapasError(f"the question is longer than the limit of {MAX_QUESTION_LENGTH} characters; shorten it")
 

@@ -22,6 +22,7 @@ from koreapas.values.units import CLOCK, Unit, stated_unit, unit_in_name
 LONG_TEXT = 18  # characters, on average
 SAMPLE, LISTS_SHARE = 50, 0.2
 FEW_VALUES = 30
+PROSE_LENGTH, PROSE_SAMPLE = 45, 50  # characters on average, of so many texts
 MAX_NUMBERED_WORDS = 2000
 
 
@@ -76,6 +77,11 @@ class Field:
     @property
     def name(self) -> str:
         return self.column.name
+
+    @cached_property
+    def is_prose(self) -> bool:
+        words = self.column.words[:PROSE_SAMPLE]
+        return sum(map(len, words)) > PROSE_LENGTH * len(words)
 
     @cached_property
     def node(self) -> Expression:

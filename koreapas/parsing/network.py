@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from koreapas.parsing.parts import Role
+from koreapas.parsing.parts import Role, places_of
 from koreapas.parsing.pieces import Pieces
 
 # Where training starts: reading a word that has content is good, and passing over it may do harm.
 CONTENT_PRIOR = [-1.0, *[1.8] * (len(Role) - 1)]
 FUNCTION_PRIOR = [-6.0, *[0.3] * (len(Role) - 1)]
+SETTLED = [-8.0, *[0.0] * (len(Role) - 1)]
 NO_QUERY_PRIOR = -4.0  # of a reading that the search did not find, beside one that would read every piece
 
 
@@ -58,6 +59,7 @@ class Network:
         own, biases = self._linear("roles", hidden), np.stack([weights["piece_bias"][own].sum(axis=0) for own in rows])
         roles = np.concatenate([own[:, :1] + biases[:, :1], own[:, 1:-1] + own[:, -1:] + biases[:, 1:]], axis=1)
         roles += role_priors(pieces.is_content)
+        roles[[*places_of(pieces.settled)]] = SETTLED
         no_query = self._linear("no_query", whole)[0] + NO_QUERY_PRIOR + np.maximum(roles[1:, 1:].max(axis=1), 0).sum()
         return Scores(
             roles, dict(zip(self.query_features, worths.tolist())), float(weights["prior_weight"][0]), float(no_query)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from koreapas.language.amounts import Amount
 from koreapas.language.question import Cue
 from koreapas.parsing.atoms import Atom, beside, make, naming, rows_of
-from koreapas.parsing.bounds import bounds_of, constant_for, range_between
+from koreapas.parsing.bounds import Bound, bounds_of, constant_for, range_between
 from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import Role, when
 from koreapas.parsing.reading import Reading
@@ -20,6 +20,7 @@ from koreapas.values.units import CLOCK, stated_unit
 
 COLUMNS_A_NUMBER = 3
 _SPANS = ("년", "개월", "세", "살")  # that a column has only if it says so
+MAX_BRACKETS = 60
 MAX_COMMON = 30  # a number up to this stands in some column by chance
 
 
@@ -63,6 +64,7 @@ def number_atoms(reading: Reading) -> Iterator[Atom]:
                     reading, "decade", one, decade, claims, features, prior + ("age" in one.classes), is_naming=True
                 )
         yield from _numbered(reading, amount, mention)
+        yield from (atom for bound in bounds for atom in _brackets_beyond(reading, amount, mention, bound))
     for low, high in pairwise(sorted(one for one in question.amounts if one.unit != "시")):
         ends = question.span(low.start, low.end), question.span(high.start, high.end)
         if low.size < high.size and (within := range_between(question, *ends)) is not None:
@@ -147,10 +149,7 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
     """A number among words: 1일 for 01일, 셋째 for 제3회, or an amount in its bracket."""
     for one in reading.profile.of_kind("text", "code"):
         word = one.numbered.get(int(amount.size)) if amount.size.is_integer() else None
-        is_bracketed = (
-            not word and one.distinct <= 60 and sum(bool(read_bracket(text)) for text in one.column.words[:6]) > 2
-        )
-        if word or is_bracketed:
+        if word or _holds_brackets(one):
             named, features, prior = naming(reading, one, mention)
             claims = [(mention.pieces, Role.VALUE), (named, Role.CONDITION)]
             fits = bool(amount.unit) and amount.unit in (word or "".join(one.column.words)) + one.name
@@ -171,3 +170,21 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
                     prior / 2 - 1 + fits,
                     is_naming=True,
                 )
+
+
+def _holds_brackets(one: Field) -> bool:
+    return one.distinct <= MAX_BRACKETS and sum(bool(read_bracket(text)) for text in one.column.words[:6]) > 2
+
+
+def _brackets_beyond(reading: Reading, amount: Amount, mention: Cue, bound: Bound) -> Iterator[Atom]:
+    """10억을 넘으면 is the brackets from there upward, if one of them begins just there."""
+    for one in filter(_holds_brackets, reading.profile.of_kind("text", "code")):
+        brackets = {word: found for word in one.column.words if (found := read_bracket(word))}
+        is_up = bound.sign in (">", ">=")
+        edges = {word: float(edge.size) for word, own in brackets.items() if (edge := own.low if is_up else own.high)}
+        if amount.size in edges.values():
+            words = [word for word, edge in edges.items() if (edge >= amount.size if is_up else edge <= amount.size)]
+            named, features, prior = naming(reading, one, mention)
+            claims = [(mention.pieces, Role.VALUE), (bound.pieces, Role.BOUND), (named, Role.CONDITION)]
+            features = [*features, "unit fits True", "beyond"]
+            yield make(reading, "bracket", one, equal_to(one, words), claims, features, prior / 2 + 1, is_naming=True)

@@ -99,7 +99,5 @@ class Parse:
     def read_letters(self) -> int:
         """Of the question's content, those that the best reading uses or that the title has."""
         linked = self.reading.linked
-        read = linked.titled | (
-            self.outcomes[0].candidate.draft.state.read & linked.linked_pieces if self.outcomes else 0
-        )
+        read = linked.titled | (self.outcomes[0].candidate.draft.state.read & linked.telling if self.outcomes else 0)
         return linked.question.letters_in(read)

@@ -22,6 +22,7 @@ class Pieces(NamedTuple):
     features: list[list[str]]
     is_content: list[bool]  # which sets the prior of reading it, and of passing over it
     usable: int  # those that a column or an operator could claim
+    settled: int  # the period that the table's title states, which no query needs to read
 
 
 def describe_pieces(linked: Linked) -> Pieces:
@@ -90,7 +91,7 @@ def describe_pieces(linked: Linked) -> Pieces:
             found[place] += [f"{side} a {name}{' closely' * (at not in question.sentence.breaks)}" for name in beside]
         is_noun = not piece.tags or any(tag.startswith("noun:") or tag == "word" for tag in piece.tags)
         is_content.append(is_linked or bool(piece.tags & _WEIGHTY) or (is_noun and not piece.tags & _PLAIN))
-    return Pieces([list(dict.fromkeys(own)) for own in found], is_content, usable)
+    return Pieces([list(dict.fromkeys(own)) for own in found], is_content, usable, linked.stated)
 
 
 def _own_features(linked: Linked, piece: Piece) -> list[str]:

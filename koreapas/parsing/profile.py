@@ -1,5 +1,6 @@
 """What the parser knows of a table before any question. It is worked out once."""
 
+import datetime
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,8 +11,8 @@ import numpy as np
 
 from koreapas.errors import KoreapasError
 from koreapas.language.names import HEADER, SUBJECT, Name, Names
-from koreapas.language.sentence import squeezed
-from koreapas.language.times import as_of
+from koreapas.language.sentence import Sentence, squeezed
+from koreapas.language.times import as_of, times_in
 from koreapas.language.words import Words
 from koreapas.parsing.fields import (
     MAX_NUMBERED_WORDS,
@@ -35,6 +36,7 @@ from koreapas.tables.totals.names import Claim, claim_of
 from koreapas.tables.totals.outline import Role
 from koreapas.tables.typed import TypedTable, typed
 from koreapas.tables.views import VALUE_NAME
+from koreapas.values.periods import Period
 
 UNFILLED_SHARE = 0.7
 MIN_PROVINCES = 11
@@ -59,7 +61,9 @@ class Profile:
         unruly = [one for one in self.of_kind("number", "time") if one.column.faulty.any() and one.name.isascii()]
         self.loose = [own for one in (*self.of_kind("text"), *unruly) if (own := self._figures_in(one))]
         source = table.source
-        self.subject = " ".join([table.title, *([source.sheet, PurePath(source.file).stem] if source else [])])
+        self.subject = " ".join(
+            [table.title, *([source.context, source.sheet, PurePath(source.file).stem] if source else [])]
+        )
         self.subject += " 전국" * self._is_nationwide()
         self.names = Names(self._names())
         self.as_of = as_of(" ".join([table.title, *(source.notes if source else ())]))
@@ -174,6 +178,22 @@ class Profile:
         """Most of its figures are 0."""
         values = np.concatenate([np.zeros(0), *(one.column.values[one.column.known] for one in self.measures)])
         return bool(len(values)) and bool((values == 0).mean() > UNFILLED_SHARE)
+
+    @cached_property
+    def stated_periods(self) -> list[Period]:
+        """That of the whole table, if its title or its sheet's name has just one and it has no periods of its own."""
+        source = self.table.source
+        sentence = Sentence.of(" ".join([self.table.title, source.sheet if source else ""]))
+        found = [one for one in times_in(sentence, self.words, datetime.date.today()) if not one.is_relative]
+        longest = {
+            one.period
+            for one in found
+            if not any(
+                other.end - other.start > one.end - one.start and other.start <= one.start and one.end <= other.end
+                for other in found
+            )
+        }
+        return [*longest] if len(longest) == 1 and not self.of_kind("time") else []
 
     @cached_property
     def description(self) -> str:

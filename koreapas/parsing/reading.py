@@ -17,13 +17,14 @@ from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of,
 from koreapas.parsing.profile import Profile
 from koreapas.parsing.values import value_links
 from koreapas.query.node import Expression
-from koreapas.values.periods import Grain
+from koreapas.values.periods import Grain, Period
 
 if TYPE_CHECKING:
     from koreapas.parsing.atoms import Atom
 
 CARRIED = 0.8  # the prior of a part that the query before had
 YEAR = 366 * 86400  # seconds
+IN_PASSING = 0.15  # of a header
 UNCUED = -3.0
 OFFERED = -2.2  # an operator with no cue is tried if it scores more
 
@@ -55,15 +56,26 @@ class Linked:
         self.values = value_links(self.question, profile)
         in_title = (hit for hit in self.question.hits if profile.names.names[hit.spots[0].name].column == SUBJECT)
         self.titled = union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in in_title)
+        stated = (one for one in self.question.times for own in profile.stated_periods if _is_same(one.period, own))
+        self.stated = union(self.question.span(one.start, one.end).pieces for one in stated)  # the table's own period
+        self.titled |= self.stated
         self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
         named = union(link.pieces for link in self.columns) | union(link.pieces for link in self.values)
+        # A paragraph in a cell has most words by chance, and says little of which table is meant.
+        telling = union(link.pieces for link in self.columns if link.coverage > IN_PASSING)
+        telling |= union(link.pieces for link in self.values if link.features[0] == "whole" or not link.field.is_prose)
         dated = [
             one
             for one in self.question.times
             if any(own.span[0] - YEAR < one.period.start <= own.span[1] for own in profile.of_kind("time"))
         ]
         self.linked_pieces = named | union(self.question.span(one.start, one.end).pieces for one in dated)
-        self.linked_letters = self.question.letters_in(self.linked_pieces | self.titled)
+        self.telling = self.linked_pieces & (telling | ~named)
+        self.linked_letters = self.question.letters_in(self.telling | self.titled)
+
+
+def _is_same(said: Period, stated: Period) -> bool:
+    return said == stated or (stated.has_year and not said.has_year and said.in_year(stated.moment.year) == stated)
 
 
 @dataclass

@@ -80,6 +80,7 @@ class Column:
     decimals: int | None = None  # if known, the values are exact to so many
     precise: Callable[[int], Decimal] | None = None  # a row's value where a float cannot hold it
     dash_is_nil: bool = False  # statistics print a count of 0 as a dash
+    origins: np.ndarray | None = None  # the same for the rows that one merged cell covers
     is_repeated: bool = False  # a view has copied its cells to several rows
 
     grains: np.ndarray | None = None  # of dates and periods
@@ -192,6 +193,7 @@ class Column:
             faults=taken(self.faults, None),
             unrivalled=taken(self.unrivalled, 0),
             unit_of_row=taken(self.unit_of_row, 0),
+            origins=taken(self.origins, 0),
             grains=taken(self.grains, 0),
             precise=precise and (lambda row: precise(rows[row])),
         )

@@ -13,7 +13,8 @@ NAMED_ROWS = 5
 def describe(table: Table) -> dict[str, Any]:
     found = typed(table)
     columns = [{"name": one.name, "kind": str(one.kind), "unit": one.unit.name or None} for one in found.columns]
-    warnings = [
+    warnings = [*(table.source.warnings if table.source else ())]
+    warnings += [
         f"{one.faults[one.faulty][0]}" + (f" (and {count - 1:,} more in that column)" if count > 1 else "")
         for one in found.columns
         if one.faults is not None and (count := int(one.faulty.sum()))

@@ -31,7 +31,7 @@ def split_period(path: Sequence[str]) -> DatedName | None:
     for level in path:
         period, written, other = _period_in(level)
         found += [(period, written)] if period else []
-        rest += [other] if other else []
+        rest += [other] if other not in ("", "연간") else []
     if len(found) == 2 and found[0][0].grain == Grain.YEAR and not found[1][0].has_year:
         within = found[1][0].in_year(found[0][0].moment.year)
         found = [(within, str(within))] if within else []

@@ -10,6 +10,7 @@ import numpy as np
 
 from koreapas.tables.column import Column, Kind, settled
 from koreapas.tables.header_paths import first_term_year
+from koreapas.tables.readers.limits import MAX_COLUMNS
 from koreapas.tables.stated_units import has_row_units, header_unit, row_unit, table_unit
 from koreapas.tables.table import Table
 from koreapas.tables.times import read_times, time_column
@@ -20,10 +21,12 @@ from koreapas.values.folding import fold
 from koreapas.values.truth import read_truth
 from koreapas.values.units import CLOCK, Unit, stated_unit
 
+MAX_QUOTED = 60  # characters of a cell, in a message
 SAMPLE_SIZE = 400  # distinct texts that decide a column's kind
 MIN_CODE_SHARE = 0.7
 SMALL_COUNT = 3  # a column of counts that comes as low as this, and never to 0, prints 0 as a dash
 
+_UNSAVED = "is a formula with no saved value; open the file in a spreadsheet and save it again"
 _CODE_HEADER = re.compile(
     r"(?:코드|번호|연번|순번|학번|사번|(?:^|대표|휴대)전화|연락처|팩스"
     r"|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\))?$"
@@ -32,22 +35,61 @@ _PADDED = re.compile(r"0\d+[가-힣]?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")  # so under 휴대전화, it counts them
 _NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반|차|회차|학년|구역|급)")
 _LABEL = re.compile(r"[1-9]0대.*|\d+세 ?(?:이상|이하|미만)|\d+(?:일장|인 ?(?:가구|실)|교대|종|등급)")
+_DECIMAL_COMMA = re.compile(r"^-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,})|\d+\.\d{3},\d+)(?: ?[%€a-z]+)?$", re.MULTILINE)
+_CONTINENTAL = re.compile(r"-?(?:\d{1,3}(?:\.\d{3})+|\d+)(?:,\d+)?(?: ?[%€a-z]+)?")
 _DIGIT = re.compile(r"\d")
 
 
 def type_column(table: Table, place: int, name: str) -> Column:
-    cells = table.column(place)
+    shown = table.column(place)
+    cells = _with_decimal_points(table.exact_column(place))
+    column = _typed(table, place, name, cells)
+    if cells != shown:
+        column = (
+            replace(column, texts=np.array(shown, dtype=object))
+            if column.kind == Kind.NUMBER
+            else _typed(table, place, name, shown)
+        )
+    if column.kind == Kind.NUMBER and (ranges := table.merged_ranges(place)):
+        column = replace(column, origins=np.array([row * MAX_COLUMNS + at for row, at in ranges]))
+    return column
+
+
+def _with_decimal_points(cells: list[str]) -> list[str]:
+    """Where 0,750 or 1,5 shows that a column's comma is its decimal mark, and no cell shows otherwise."""
+    if not _DECIMAL_COMMA.search("\n".join(cells)):
+        return cells
+    figures = [cell for cell in cells if _DIGIT.search(cell)]
+    if not all(map(_CONTINENTAL.fullmatch, figures)):
+        return cells
+    # One 1,50 among 1,200 and 3,400 is a slip; 0,750 cannot be.
+    telling = [cell for cell in figures if _DECIMAL_COMMA.search(cell)]
+    is_shown = len(telling) > 1 or telling[0].lstrip("-").startswith("0,") or sum("," in cell for cell in figures) == 1
+    return (
+        [cell.replace(".", "").replace(",", ".") if _DIGIT.search(cell) else cell for cell in cells]
+        if is_shown
+        else cells
+    )
+
+
+def _typed(table: Table, place: int, name: str, cells: list[str]) -> Column:
     texts, codes = distinct_texts(cells)
     codes, header = codes.astype(int), fold(table.header[place])
     spread = texts[:: len(texts) // SAMPLE_SIZE + 1]
     sample = [text for text in spread if fold(text) not in MISSING and not is_total_name(text)]
 
     def fault(wanted: str) -> Callable[[int], str]:
-        return lambda row: f"{cells[row]!r} at {table.address(row, place)}, under {name}, {wanted}"
+        def cause(row: int) -> str:
+            why = _UNSAVED if cells[row].startswith("=") else wanted
+            return f"{cells[row][:MAX_QUOTED]!r} at {table.address(row, place)}, under {name}, {why}"
+
+        return cause
 
     if _holds_truths([text for text in texts if fold(text) not in ("", "-")]):
         return _truth_column(name, texts, codes)
-    if times := read_times(header, texts, sample, is_leading=place < 2):
+    if times := read_times(
+        header, texts, sample, is_leading=place < 2, order=table.source.date_order if table.source else ""
+    ):
         column = time_column(name, times.periods, codes, cells, first_term_year(table.title))
         return _with_faults(column, texts, codes, fault(times.doubt or "is not a date"))
     if _holds_codes(header, sample):

@@ -12,6 +12,8 @@ from koreapas.text import compose
 
 NAMING_COLUMNS = 4  # a row's name is sought among the first so many
 
+Place = tuple[int, int]  # a row and a column
+
 
 @dataclass(frozen=True)
 class Source:
@@ -25,6 +27,14 @@ class Source:
     indents: Mapping[tuple[int, int], int] = field(default_factory=dict)  # in spaces, by row and column of the sheet
     notes: Sequence[str] = ()  # the lines below the table
     units: Mapping[str, str] = field(default_factory=dict)  # that the file lists apart, by what is measured
+    context: str = ""  # the headings that it stands under, beyond its title
+    moved: Mapping[Place, Place] = field(default_factory=dict)  # the cells that are not where `rows` and `columns` say
+    # These two are by row and column of the sheet.
+    exact: Mapping[Place, tuple[str, str]] = field(default_factory=dict)  # a figure as it is shown, and unrounded
+    merged: Mapping[Place, Place] = field(default_factory=dict)  # where the range that covers a cell begins
+    warnings: Sequence[str] = ()  # of what the reader left out or had to guess
+    is_form: bool = False
+    date_order: str = ""  # of dates such as 03/01/24, if the user gave it
 
 
 @dataclass
@@ -60,20 +70,39 @@ class Table:
             source if source and (len(source.rows), len(source.columns)) == (len(self.rows), len(self.header)) else None
         )
 
+    def place_in_file(self, row: int, column: int) -> Place:
+        if not (source := self.located):
+            return row + 1, column
+        return source.moved.get((row, column)) or (source.rows[row], source.columns[column])
+
+    def _places(self, column: int) -> list[Place]:
+        return [self.place_in_file(row, column) for row in range(len(self.rows))]
+
     def address(self, row: int, column: int) -> str:
         """Such as C12: in the sheet, or within the table in a document."""
-        source = self.located
-        line, letter = (source.rows[row], source.columns[column]) if source else (row + 1, column)
+        line, letter = self.place_in_file(row, column)
         return f"{column_letters(letter)}{line + 1}"
 
     def indents(self, column: int) -> list[int]:
         """For each row; or empty, if none is indented."""
         source = self.located
-        return (
-            [source.indents.get((row, source.columns[column]), 0) for row in source.rows]
-            if source and source.indents
-            else []
-        )
+        return [source.indents.get(place, 0) for place in self._places(column)] if source and source.indents else []
+
+    def exact_column(self, column: int) -> list[str]:
+        """With the figure behind each cell that a number format has rounded, unless the cell has been edited."""
+        source, cells = self.located, self.column(column)
+        if not source or not source.exact:
+            return cells
+        found = (source.exact.get(place, ("", "")) for place in self._places(column))
+        return [exact if shown == cell and exact else cell for cell, (shown, exact) in zip(cells, found)]
+
+    def merged_ranges(self, column: int) -> list[Place]:
+        """For each row, where its cell or the merged range that covers it begins; or empty, if none is merged."""
+        source = self.located
+        if not source or not source.merged:
+            return []
+        found = [source.merged.get(place) for place in self._places(column)]
+        return [own or (-1 - row, column) for row, own in enumerate(found)] if any(found) else []
 
     @property
     def heading(self) -> str:

@@ -31,7 +31,9 @@ class Times(NamedTuple):
     doubt: str = ""  # why some have none, though they are dates
 
 
-def read_times(header: str, texts: Sequence[str], sample: Sequence[str], is_leading: bool) -> Times | None:
+def read_times(
+    header: str, texts: Sequence[str], sample: Sequence[str], is_leading: bool, order: str = ""
+) -> Times | None:
     """`texts` are the column's distinct ones in order of appearance, and `header` is folded."""
     if not sample:
         return None
@@ -40,17 +42,18 @@ def read_times(header: str, texts: Sequence[str], sample: Sequence[str], is_lead
     if not _may_be_times(header, sample, is_leading):
         return None
     has_orders = any("/" in text or _THREE_PARTS.match(text) for text in sample)
-    counts = {order: _count_read(sample, order) for order in (ORDERS if has_orders else ORDERS[:1])}
-    orders = [order for order, count in counts.items() if count == max(counts.values())]
+    counts = {one: _count_read(sample, one) for one in (ORDERS if has_orders else ORDERS[:1])}
+    orders = [one for one, count in counts.items() if count == max(counts.values())]
+    orders = [order] if order in orders else orders
     if counts[orders[0]] < MIN_SHARE * len(sample):
         return None
     texts = _with_octobers(texts)
     if orders[0] == "ymd" and not any("/" in text for text in sample):  # 24.03.01 is the Korean way
         orders = orders[:1]
-    readings = [{read_period(text, order) for order in orders} - {None} for text in texts]
+    readings = [{read_period(text, one) for one in orders} - {None} for text in texts]
     periods = [next(iter(found)) if len(found) == 1 else None for found in readings]
     is_unsure = any(len(found) > 1 for found in readings)
-    return Times(periods, "could be several dates; write the column as 2024-03-01" if is_unsure else "")
+    return Times(periods, f"could be several dates; give --date-order {' or '.join(orders)}" if is_unsure else "")
 
 
 def _count_read(sample: Sequence[str], order: str) -> int:

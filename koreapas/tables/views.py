@@ -57,7 +57,8 @@ def _by_period(table: TypedTable, dated: dict[int, DatedName], name: str, value:
         measure = "" if is_plain and is_total_name(one.rest) else one.rest
         if one.period not in measures.setdefault(measure or value, {}):  # a second stays as it is
             measures[measure or value][one.period] = place
-            written.setdefault(one.period, one.written)
+            is_bare = table.column(place).path[-1:] == (table.names[place],) and not one.rest  # 3월, after 24.2월
+            written.setdefault(one.period, table.names[place] if is_bare else one.written)
     for place, header in enumerate(table.names) if is_plain and with_totals else ():
         if place not in dated and is_total_name(header) and table.column(place).kind == Kind.NUMBER:
             measures[value][header], written[header] = place, header
@@ -141,6 +142,7 @@ def stacked(columns: Sequence[Column]) -> Column:
         texts=joined([column.texts for column in columns], "", object) if is_written else None,
         faults=faults,
         grains=joined([column.grains for column in columns], 0, np.int8),
+        origins=_origins(columns),
         units=units,
         unit_of_row=unit_of_row if len(units) > 1 else None,
         precise=precise,
@@ -148,3 +150,10 @@ def stacked(columns: Sequence[Column]) -> Column:
         reveals=0,
         unrivalled=None,
     )
+
+
+def _origins(columns: Sequence[Column]) -> np.ndarray | None:
+    if all(column.origins is None for column in columns):
+        return None
+    own = np.concatenate([np.full(len(one), -1) if one.origins is None else one.origins for one in columns])
+    return np.where(own < 0, -1 - np.arange(len(own)), own)

@@ -31,6 +31,11 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,.])0,\d")
 _TRAILING_MINUS = re.compile(r"([\d,.]+)-")
 _SHORT_PRICE = re.compile(r"\d+ ?억 ?(?:\d ?[천백] ?)+|\d+ ?억 ?\d,?\d{3}")  # 3억 5천 is 3억 5천만
 _SCALE_WORD = re.compile(r"[십백천만억조]|illion|thousand")
+_NOTE_MARK = re.compile(r"(?<=[\d%가-힣)])(?<!^10)(?<![×x]10)(?:[⁰¹²³⁴-⁹]+[⁾)]?)+$|(?<=\d) ?(?:주\d*\)| [pe]\))$")
+_POWER = re.compile(r"(?:^|[×x] ?)10[⁻⁰¹²³⁴-⁹]")
+_DOWN = re.compile(r"^(?:[↓⬇↘]|영하|마이너스|지하(?= ?\d+ ?층)|b(?=\d+ ?[f층]$)) ?")
+_UP = re.compile(r"^(?:[↑⬆↗]|영상|지상(?= ?\d+ ?층)) ?|(?<=\d)f$")
+_ARROW_AFTER = re.compile(r"(\d.*?) ?([↑↓▲▼▽])")
 _NIL = ("무료", "면제", "free")
 _SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!|#+)|=\S.*")
 _MISTYPED = re.compile(r"[\d,.]*\d[\d,.]*[OolI][\d,.OolI]*")
@@ -53,15 +58,27 @@ def decimal_of(number: float) -> Decimal:
     return Decimal(f"{number:.15g}")  # the digits that were meant, not the binary fraction
 
 
+def without_note_mark(text: str) -> str:
+    """275¹⁾ is 275, which folding would make 2751. 10³ is a power."""
+    return _NOTE_MARK.sub("", text)
+
+
 def read_figure(text: str) -> Figure | None:
-    if len(text) > MAX_LENGTH:
+    if len(text) > MAX_LENGTH or _POWER.search(text):
         return None
-    return Figure(Decimal(text.replace(",", ""))) if _PLAIN.fullmatch(text) else _read_spelled(fold(text))
+    return (
+        Figure(Decimal(text.replace(",", "")))
+        if _PLAIN.fullmatch(text)
+        else _read_spelled(fold(without_note_mark(text)))
+    )
 
 
 @lru_cache(maxsize=4096)
 def _read_spelled(text: str) -> Figure | None:
     text = _REMARK.sub("", text)
+    text = _UP.sub("", _DOWN.sub("-", text))
+    if falling := _ARROW_AFTER.fullmatch(text):
+        text = "-" * (falling[2] in "↓▼▽") + falling[1]
     if text in _NIL:
         return Figure(Decimal())
     if clock := _CLOCK.fullmatch(text):
@@ -82,7 +99,9 @@ def _read_spelled(text: str) -> Figure | None:
 
 
 def is_broken_figure(text: str) -> bool:
-    """It plainly stands for a figure, in whatever column: #REF!, a formula, or 1,5OO."""
+    """It plainly stands for a figure, in whatever column: #REF!, a formula, 1,5OO, or more digits than can be read."""
+    if len(text) > MAX_LENGTH and _PLAIN.fullmatch(text):
+        return True
     return bool(_SPREADSHEET_ERROR.fullmatch(text) or _MISTYPED.fullmatch(text))
 
 

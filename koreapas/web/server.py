@@ -39,12 +39,13 @@ def create_app(model: Model, max_upload: int, token: str | None) -> FastAPI:
         sheet: Annotated[str | None, Form()] = None,
         table: Annotated[int | None, Form()] = None,
         header_rows: Annotated[int | None, Form()] = None,
+        date_order: Annotated[str | None, Form()] = None,
         conversation: Annotated[bool, Form()] = False,
     ) -> Response:
         """The JSON of `koreapas ask --json`."""
         upload = Upload(file.filename or "upload", file.file.read())
         try:
-            tables = upload.tables(sheet=sheet, table=table, header_rows=header_rows)
+            tables = upload.tables(sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
             if conversation:
                 answers = [*map(model.conversation(tables, decline=decline).ask, question)]
             else:

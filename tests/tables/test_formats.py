@@ -135,7 +135,7 @@ def test_a_file_that_is_cut_short_is_called_corrupt(suffix, tmp_path):
         ("a.csv", b"a," * 20_000, "limit"),
         ("a.xlsx", b"<## DRM FILE ##>" + bytes(50), "DRM"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        ("a.png", b"\x89PNG", "not a supported format"),
+        ("a.gif", b"GIF89a", "not a supported format"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

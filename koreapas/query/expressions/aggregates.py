@@ -52,7 +52,7 @@ class Aggregate(Expression):
             hidden = hidden & ~self.where.names(rows)
             among &= rows.truth(self.where).check(among & (hidden == 0)).values == 1
         column = self.reduce(rows, groups.only(rows.members(hidden, among)))
-        column = replace(column, name=self.wording(), reveals=0, unrivalled=None, is_repeated=False)
+        column = replace(column, name=self.wording(), reveals=0, unrivalled=None, origins=None, is_repeated=False)
         return column if scope.groups else column.take(groups.ids)
 
     def wording(self) -> str:
@@ -69,6 +69,9 @@ def _measure(scope: Scope, expression: Expression, op: str) -> Column:
 def _reduced(scope: Scope, column: Column, groups: Groups, reduce: Callable[[Column, Groups], Column]) -> Column:
     """A group with a fault among its cells has that fault, and no value."""
     column = in_one_unit(column, groups)
+    if column.origins is not None:  # a merged cell counts once in a group
+        firsts = Groups.of([groups.ids, column.origins], groups.ids >= 0).firsts
+        groups = groups.only(np.isin(np.arange(len(column)), firsts))
     result = reduce(column, groups.only(scope.skip_blanks(column, groups.ids >= 0)))
     if not (column.faulty & (groups.ids >= 0)).any():
         return result

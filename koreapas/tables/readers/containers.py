@@ -10,13 +10,14 @@ ENCRYPTED = "it is encrypted; open it with its password and save a copy without 
 
 _OLE = b"\xd0\xcf\x11\xe0"
 _BY_MEMBER = {
-    "xl/workbook.xml": "spreadsheet",
-    "xl/workbook.bin": "spreadsheet",
-    "content.xml": "spreadsheet",
+    "xl/workbook.xml": "xlsx",
+    "xl/workbook.bin": "xlsx",
+    "content.xml": "ods",
     "word/document.xml": "docx",
     "Contents/header.xml": "hwp",
 }
-_BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".hwp", ".hwpx", ".docx", ".pdf", ".parquet")
+_BY_ROOT = {b"<HWPML": "hwpml", b"<Workbook": "spreadsheetml", b":Workbook ": "spreadsheetml"}
+_BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".hwp", ".hwpx", ".hml", ".docx", ".pdf", ".parquet")
 _TEXT_FORMATS = dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".dat", ".xls"), "delimited") | {
     ".html": "html",
     ".htm": "html",
@@ -47,11 +48,15 @@ def file_format(path: Path) -> str:
             raise KoreapasError(ENCRYPTED)
         if suffix in (".doc", ".docx", ".ppt"):
             raise KoreapasError("it is in an old Office format; save it as .docx")
-        return "hwp" if suffix.startswith(".hwp") else "spreadsheet"
+        return "hwp" if suffix.startswith(".hwp") else "xls"
     if start.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in start):
         return "pdf"
+    if start.startswith((b"\x89PNG", b"\xff\xd8\xff")) and suffix not in SUFFIXES:
+        return "picture"
     if start.startswith(b"PAR1") and suffix not in _TEXT_FORMATS:
         return "parquet"
+    if found := next((name for mark, name in _BY_ROOT.items() if mark in start.replace(b"\0", b"")), None):
+        return found
     if suffix in _BINARY_SUFFIXES:
         raise KoreapasError(
             f"it does not begin as a {suffix} file does, so it is corrupt, of an older format "
@@ -64,11 +69,6 @@ def file_format(path: Path) -> str:
             f"{suffix} is not a supported format; use CSV, Excel, HWP, DOCX, PDF, HTML, Markdown or Parquet"
         )
     return _TEXT_FORMATS.get(suffix, "delimited")
-
-
-def is_ole(path: Path) -> bool:
-    with path.open("rb") as stream:
-        return stream.read(len(_OLE)) == _OLE
 
 
 def _zip_format(path: Path) -> str:

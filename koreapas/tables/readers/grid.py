@@ -1,12 +1,12 @@
 """What every reader produces: cells where the file puts them, before any guess about their roles."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from koreapas.tables.readers.limits import MAX_COLUMN_SPAN, MAX_DOCUMENT_CELLS, check_size
+from koreapas.text import tidy
 
-MAX_TITLE_LENGTH = 80  # characters; a longer line is prose
 INDENTED_COLUMNS = 8  # further right, spaces only align figures
 INDENT_WIDTH = 2  # the spaces that one level of a spreadsheet's indent, or a full-width space, counts for
 
@@ -31,6 +31,14 @@ class Grid:
     key_value: bool = False  # it has no header: each row is a key and its value
     indents: dict[tuple[int, int], int] = field(default_factory=dict)  # in spaces, by row and column
     units: dict[str, str] = field(default_factory=dict)  # that the file lists apart, by what is measured
+    context: str = ""  # the headings that it stands under, beyond its title
+    is_sheet: bool = False  # so that it may hold tables side by side
+    needs_header: bool = False  # it can only be the rest of a table from the page before
+    breaks: dict[tuple[int, int], list[str]] = field(default_factory=dict)  # the lines of a cell that has several
+    exact: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)  # as in Source
+    skipped_rows: Collection[int] = ()  # that are empty only because they are hidden
+    skipped_columns: Collection[int] = ()
+    warnings: list[str] = field(default_factory=list)
 
 
 class SpanningCell(NamedTuple):
@@ -61,7 +69,7 @@ class Placer:
                 if (merge.bottom - top) * (merge.right - left) > 1:
                     grid.merges.append(merge)
         self._remaining -= len(lines) * len(free_from)
-        return grid
+        return document_grid(grid.rows, grid.merges)
 
 
 def indents_of(rows: Iterable[Sequence[object]]) -> dict[tuple[int, int], int]:
@@ -79,13 +87,16 @@ def _indent(text: str) -> int:
     return len(spaces) + (INDENT_WIDTH - 1) * spaces.count("\u3000")
 
 
-def title_from_paragraphs(nearest_first: Iterable[str]) -> str:
-    """The short line above a document's table, with the line of units that may stand between them."""
-    lines: list[str] = []
-    for text in filter(None, nearest_first):
-        if len(text) > MAX_TITLE_LENGTH or text.endswith("다."):
-            break
-        lines.insert(0, text)
-        if not text.startswith(("(", "[단위", "단위")):
-            break
-    return " ".join(lines)
+def breaks_of(rows: Iterable[Sequence[object]]) -> dict[tuple[int, int], list[str]]:
+    """The lines of the cells that have several. From cells that are not yet tidied."""
+    return {
+        (row, column): [*map(tidy, cell.strip().splitlines())]
+        for row, cells in enumerate(rows)
+        for column, cell in enumerate(cells)
+        if type(cell) is str and "\n" in cell and "\n" in cell.strip()
+    }
+
+
+def document_grid(rows: Sequence[Sequence[str]], merges: list[Merge]) -> Grid:
+    """From cells that are not yet tidied."""
+    return Grid([[*map(tidy, row)] for row in rows], merges, indents=indents_of(rows), breaks=breaks_of(rows))

@@ -1,10 +1,11 @@
 """How many lines a header has, and the one name that they give each column."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from koreapas.tables.readers.lines import SAMPLE_LINES, Line, is_number, is_year, names_numbers
+from koreapas.values.periods import Grain, Period, read_period
 from koreapas.values.units import UNIT
 
 MAX_GUESSED_LINES = 4
@@ -80,3 +81,16 @@ def _path(names: list[str]) -> tuple[str, ...]:
     elif len(names) > 1 and names[-1] != names[-2] and _BARE_UNIT.fullmatch(names[-1]) and names[-1] not in _ALSO_NAMES:
         names = [*names[:-1], f"({names[-1]})"]
     return tuple(name for name, lower in pairwise([*names, ""]) if not f"{lower} ".startswith(f"{name} "))
+
+
+def with_years(paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    """In 24.1월, 2월, 3월 the year is written once."""
+    last: Period | None = None
+    for path in paths:
+        period = read_period(path[0]) if len(path) == 1 else None
+        if period and last and not period.has_year and (own := period.in_year(last.moment.year)):
+            last = own if own.start > last.start else period.in_year(last.moment.year + 1)
+            yield (str(last.moment.year), *path) if last else path
+        else:
+            last = period if period and period.has_year and period.grain != Grain.YEAR else None
+            yield path

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from koreapas.errors import KoreapasError
+from koreapas.files import read_text
 from koreapas.tables.readers.grid import Grid, Placer, SpanningCell
+from koreapas.tables.readers.surroundings import title_from_lines
 from koreapas.text import tidy
 
 _UNSEEN_TAGS = {"script", "style", "noscript", "template", "nav", "rt", "rp", "annotation", "head"}
@@ -23,15 +26,32 @@ _NAVIGATION_LINKS = re.compile(r"v\W+[dt]\W+e\b")  # what is left of a navigatio
 _SPAN = re.compile(r"\s*0*(\d{1,6})", re.ASCII)
 
 
-def parse_html(html: str) -> Element:
-    """The page as a reader sees it: without hidden text, footnote marks and navigation."""
+def page_grids(path: Path) -> list[Grid]:
+    return html_grids(parse_html(read_text(path), with_tabs=True), as_seen=True)
+
+
+def markdown_grids(path: Path) -> list[Grid]:
+    from markdown_it import MarkdownIt
+
+    return html_grids(parse_html(MarkdownIt("commonmark").enable("table").render(read_text(path))), as_seen=True)
+
+
+def parse_html(html: str, with_tabs: bool = False) -> Element:
+    """The page as a reader sees it: without hidden text, footnote marks and navigation.
+
+    `with_tabs` keeps a hidden table if the page has a script that could show it.
+    """
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
     root = etree.fromstring(html.encode("utf-8", "replace") or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise KoreapasError("its elements are nested more than 255 deep, or one text is over 10 MB")
     if root is None:
         return etree.Element("html")
-    for element in [element for element in root.iterdescendants() if _is_unseen(element)]:
+    has_tabs = with_tabs and root.xpath("boolean(//script | //@onload | //@onclick | //*[@role='tab'])")
+    tables = [table for table in root.iter("table") if has_tabs and _holds_data(table) and not _is_inlined(table)]
+    tabs = {element for table in tables for element in (table, *table.iterancestors())}
+    unseen = [one for one in root.iterdescendants() if _is_unseen(one) or (_is_hidden(one) and one not in tabs)]
+    for element in unseen:
         element.clear(keep_tail=True)
         element.tag = "span"
     return root
@@ -42,10 +62,12 @@ def _is_unseen(element: Element) -> bool:
         element.tag in _UNSEEN_TAGS
         or not _UNSEEN_CLASSES.isdisjoint(element.get("class", "").split())
         or element.get("role") == "navigation"
-        or "hidden" in element.attrib
-        or bool(_HIDDEN_STYLE.search(element.get("style", "")))
         or (element.tag == "sup" and bool(_FOOTNOTE_MARK.fullmatch(text_of(element))))
     )
+
+
+def _is_hidden(element: Element) -> bool:
+    return "hidden" in element.attrib or bool(_HIDDEN_STYLE.search(element.get("style", "")))
 
 
 def text_of(element: Element) -> str:
@@ -53,14 +75,19 @@ def text_of(element: Element) -> str:
     return tidy("".join(_pieces(element)))
 
 
+def _lines_of(cell: Element) -> str:
+    """White space in a page's source is no indent."""
+    return "\n".join(filter(None, map(tidy, "".join(_pieces(cell)).splitlines())))
+
+
 def _pieces(element: Element) -> Iterator[str]:
-    yield element.text or ""
+    yield (element.text or "").replace("\n", " ")
     for child in element:
-        gap = " " if child.tag in _BREAKING_TAGS else ""
+        gap = "\n" if child.tag in _BREAKING_TAGS else ""
         yield "^" if child.tag == "sup" and text_of(child).lstrip("-−").isdecimal() and _follows_digit(child) else gap
         if child.tag != "table" or not _holds_data(child):
             yield from _pieces(child)
-        yield gap + (child.tail or "")
+        yield gap + (child.tail or "").replace("\n", " ")
 
 
 def _follows_digit(element: Element) -> bool:
@@ -73,15 +100,22 @@ def paragraphs(root: Element) -> list[str]:
     return [text for element in root.xpath("//p[not(ancestor::table)]") if (text := text_of(element))]
 
 
-def html_grids(root: Element) -> list[Grid]:
+def html_grids(root: Element, as_seen: bool = False) -> list[Grid]:
+    """`as_seen` also takes a short paragraph above a table for its title, or for its units."""
     grids: list[Grid] = []
-    placer, heading = Placer(), ""
-    for element in root.iter("table", *_HEADINGS):
-        if element.tag != "table":
-            heading = text_of(element)
+    placer, heading, lines = Placer(), "", list[str]()
+    for element in root.iter("table", *_HEADINGS, *["p"] * as_seen):
+        if element.tag in _HEADINGS:
+            heading, lines = text_of(element), []
+        elif element.tag == "p":
+            lines += filter(None, [text_of(element)] * (not _is_inlined(element)))
         elif _holds_data(element) or not _is_inlined(element):
             grid = _grid(element, placer)
-            grid.heading = heading
+            above, lines = title_from_lines(lines), []
+            grid.heading = f"{heading} {above}".strip() if not heading or above.startswith("(") else heading
+            grid.context = " ".join(
+                one for one in (heading, above) if as_seen and one not in (grid.title or grid.heading)
+            )
             texts = [text for row in grid.rows for text in row if text]
             if len(texts) > 1 and not _NAVIGATION_LINKS.match(texts[0]):
                 grids.append(grid)
@@ -123,7 +157,10 @@ def _grid(table: Element, placer: Placer) -> Grid:
     # rowspan="0" means "to the end".
     grid = placer.place(
         [
-            [SpanningCell(text_of(cell), _span(cell, "rowspan", len(rows)), _span(cell, "colspan", 1)) for cell in row]
+            [
+                SpanningCell(_lines_of(cell), _span(cell, "rowspan", len(rows)), _span(cell, "colspan", 1))
+                for cell in row
+            ]
             for row in rows
         ]
     )

@@ -34,10 +34,11 @@ class Line:
 def read_lines(grid: Grid) -> list[Line]:
     width = max(map(len, grid.rows), default=0)
     check_size(len(grid.rows), width)
-    own = [row if len(row) == width else row + [""] * (width - len(row)) for row in grid.rows]
+    blank = [""] * width  # shared, so that a sheet with one far cell stays small
+    own = [row if len(row) == width else row + blank[len(row) :] if any(row) else blank for row in grid.rows]
     filled = own
     if merges := [merge for merge in grid.merges if merge.top < len(own) and merge.left < width]:
-        own, filled = [row.copy() for row in own], [row.copy() for row in own]
+        own, filled, copied = own.copy(), own.copy(), set()
         room = 2 * len(own) * width
         for top, left, bottom, right in merges:
             text, span = own[top][left], min(right, width) - left
@@ -45,12 +46,20 @@ def read_lines(grid: Grid) -> list[Line]:
             if room < 0:
                 raise KoreapasError("its merged cells overlap each other; unmerge them and save it again")
             for row in range(top, min(bottom, len(own))):
+                if row not in copied:
+                    own[row], filled[row] = own[row].copy(), own[row].copy()
+                    copied.add(row)
                 own[row][left : left + span] = [""] * span
                 filled[row][left : left + span] = [text] * span
             own[top][left] = text
-    numbers = [number for number, row in enumerate(own) if any(row)]
+    numbers = [number for number, row in enumerate(own) if row is not blank and any(row)]
+
+    def is_after_gap(before: int, number: int) -> bool:
+        above = next((row for row in range(number - 1, before, -1) if row not in grid.skipped_rows), None)
+        return above is not None and not any(filled[above])
+
     return [
-        Line(number, filled[number], own[number], after_gap=number > before + 1 and not any(filled[number - 1]))
+        Line(number, filled[number], own[number], number > before + 1 and is_after_gap(before, number))
         for before, number in zip([len(own), *numbers], numbers)
     ]
 

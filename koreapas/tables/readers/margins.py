@@ -5,16 +5,24 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from koreapas.tables.readers.lines import SAMPLE_LINES, Line, is_number, names_numbers, used_columns
+from koreapas.values.periods import read_period
 
 MAX_MARGIN_LINES = 40
 SENTENCE_LENGTH = 25
 
 _REMARK = re.compile(
     r"[※*†☞]|```|[(\[<]? ?(?:주 ?\d* ?[):.：]|\d\) |단위\b"
-    r"|(?:자료|자료원|자료 ?출처|출처|주석|비고|참고|작성일?|작성자|기준일?|문의"
+    r"|(?:자료|자료원|자료 ?출처|출처|주석|비고|참고|작성일?|작성자|작성 ?부서"
+    r"|기준 ?(?:일|일자|[연년]도|[연년]월|시점)?|문의"
     r"|sources?|notes?|units?) ?(?:[:：)]|$))",
     re.IGNORECASE,
 )
+_DATED = re.compile(r"(?:기준|작성) ?(?:일|일자|[연년]도|[연년]월|시점)")
+_PLAIN_NOTE = re.compile(
+    r".* (?:별도|포함|미포함|제외|기준|참조|없음)|.*[임함됨음다]\.?(?<=.{8})"
+    r"|[-(< ]*(?:이하 ?(?:여백|빈칸)|끝\.?)[-)> ]*"
+)
+_FOOTNOTE = re.compile(r"[※☞]|\*+ |주 ?\d* ?[):]|(?:자료|출처) ?:")
 
 
 def count_title_lines(lines: Sequence[Line]) -> int:
@@ -67,7 +75,8 @@ def count_note_lines(body: Sequence[Line]) -> int:
         longest = max(len(other.cells[line.own.index(text)]) for other in above)
         is_sentence = len(text) >= SENTENCE_LENGTH and len(text) > 2 * longest
         is_set_off = line.after_gap and not gaps_are_common and not is_number(text)
-        return bool(_REMARK.match(text)) or (not is_form and (is_sentence or is_set_off))
+        is_worded = bool(_PLAIN_NOTE.fullmatch(text))
+        return bool(_REMARK.match(text)) or (not is_form and (is_sentence or is_set_off or is_worded))
 
     return max((count for count, line in enumerate(loose, start=1) if is_note(line)), default=0)
 
@@ -76,4 +85,22 @@ def _is_loose(line: Line) -> bool:
     """One text, or a label such as 자료: and its text."""
     first, *rest = line.texts
     is_labelled = len(rest) == 1 and _REMARK.match(first) and not is_number(rest[0])
-    return not line.continues_a_merge and (not rest or bool(is_labelled and (len(line.own) > 2 or line.after_gap)))
+    is_dated = len(rest) == 1 and _DATED.fullmatch(first) and read_period(rest[0])
+    return not line.continues_a_merge and bool(
+        not rest or is_dated or (is_labelled and (len(line.own) > 2 or line.after_gap))
+    )
+
+
+def is_footnote(line: Line) -> bool:
+    """Among the rows."""
+    return (
+        line.own.count("") == len(line.own) - 1 and bool(_FOOTNOTE.match(line.texts[0])) and not line.continues_a_merge
+    )
+
+
+def note_warnings(notes: Sequence[Line]) -> list[str]:
+    """For those that no mark shows to be notes."""
+    guessed = [line for line in notes if not _REMARK.match(line.texts[0]) or _DATED.fullmatch(line.texts[0])]
+    return [
+        f"row {line.number + 1} ({' '.join(line.texts)[:30]}) is taken for a note, and left out" for line in guessed[:3]
+    ]

@@ -4,28 +4,51 @@ import gc
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from koreapas.errors import KoreapasError, first_line
-from koreapas.files import existing_file, read_text, visible_files
+from koreapas.files import existing_file, visible_files
 from koreapas.tables.frames import as_table
 from koreapas.tables.readers.containers import SUFFIXES, file_format
-from koreapas.tables.readers.delimited import delimited_grid
-from koreapas.tables.readers.grid import Grid
+from koreapas.tables.readers.forms import with_forms_joined
 from koreapas.tables.readers.limits import check_size
 from koreapas.tables.readers.structure import tables_of
+from koreapas.tables.readers.workbooks.sheets import workbook_grids
 from koreapas.tables.table import Source, Table
+from koreapas.values.dates import ORDERS
+
+_WORKBOOKS = {name: f"workbooks.{name}:{name}_sheets" for name in ("xlsx", "xls", "ods", "spreadsheetml")}
+_OTHERS = {
+    "delimited": "delimited:delimited_grids",
+    "hwp": "hwp:hwp_grids",
+    "hwpml": "hwp:hwpml_grids",
+    "docx": "word:docx_grids",
+    "pdf": "pdf.pages:pdf_grids",
+    "picture": "pdf.pages:picture_grids",
+    "html": "html:page_grids",
+    "markdown": "html:markdown_grids",
+}
 
 
 def read_tables(
-    path: str | Path, *, sheet: str | int | None = None, table: int | None = None, header_rows: int | None = None
+    path: str | Path,
+    *,
+    sheet: str | int | None = None,
+    table: int | None = None,
+    header_rows: int | None = None,
+    date_order: str | None = None,
 ) -> list[Table]:
     """Every table of a file, in order; none for a document that has none.
 
     `sheet` (a name, or a number from 0) and `table` (from 0) choose among them. `header_rows` overrules the
-    guess of how many rows, under any title, the header has.
+    guess of how many rows, under any title, the header has. `date_order` is ymd, mdy or dmy, for dates such as
+    03/01/24.
     """
+    if date_order not in (None, *ORDERS):
+        raise KoreapasError(f"the date order must be {', '.join(ORDERS[:-1])} or {ORDERS[-1]}, not {date_order}")
     path = existing_file(path)
     try:
         with _no_collection():
@@ -38,6 +61,8 @@ def read_tables(
         raise
     except BaseException as error:  # a damaged file trips its parser anywhere, and a Rust panic is no Exception
         raise KoreapasError(f"cannot read {path}: it is corrupt or cut short ({first_line(error)})") from error
+    for one in tables if date_order else ():
+        one.source = one.source and replace(one.source, date_order=date_order or "")
     return tables if table is None else [tables[table]]
 
 
@@ -75,46 +100,25 @@ def _no_collection() -> Iterator[None]:
 
 def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]:
     kind = file_format(path)
-    if sheet is not None and kind != "spreadsheet":
+    if sheet is not None and kind not in _WORKBOOKS:
         raise KoreapasError("it is not a workbook, so it has no sheets; choose with --table")
     if kind == "parquet":
         return [_parquet_table(path)]
-    tables = [table for grid in _grids(path, kind, sheet) for table in tables_of(grid, str(path), header_rows)]
-    with_rows = [table for table in tables if table.rows]  # the rest are boxes of text, or cover sheets
-    if with_rows or kind not in ("delimited", "spreadsheet"):
+    grids = (
+        workbook_grids(path, _reader(_WORKBOOKS[kind]), sheet) if kind in _WORKBOOKS else _reader(_OTHERS[kind])(path)
+    )
+    tables = [table for grid in grids for table in tables_of(grid, str(path), header_rows, reshapes=True)]
+    with_rows = with_forms_joined([table for table in tables if table.rows])  # the rest are boxes or cover sheets
+    if with_rows or kind not in ("delimited", *_WORKBOOKS):
         return with_rows
     if not tables:
         raise KoreapasError("it is empty")
     return tables
 
 
-def _grids(path: Path, kind: str, sheet: str | None) -> Iterable[Grid]:
-    if kind == "delimited":
-        return [delimited_grid(path)]
-    if kind == "spreadsheet":
-        from koreapas.tables.readers.spreadsheets import spreadsheet_grids
-
-        return spreadsheet_grids(path, sheet)
-    if kind == "hwp":
-        from koreapas.tables.readers.hwp import hwp_grids
-
-        return hwp_grids(path)
-    if kind == "docx":
-        from koreapas.tables.readers.word import docx_grids
-
-        return docx_grids(path)
-    if kind == "pdf":
-        from koreapas.tables.readers.pdf import pdf_grids
-
-        return pdf_grids(path)
-    from koreapas.tables.readers.html import html_grids, parse_html
-
-    text = read_text(path)
-    if kind == "markdown":
-        from markdown_it import MarkdownIt
-
-        text = MarkdownIt("commonmark").enable("table").render(text)
-    return html_grids(parse_html(text))
+def _reader(name: str) -> Any:
+    module, _, function = name.partition(":")
+    return getattr(import_module(f"koreapas.tables.readers.{module}"), function)
 
 
 def _parquet_table(path: Path) -> Table:

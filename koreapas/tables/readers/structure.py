@@ -1,94 +1,114 @@
 """From a grid to its tables: title, header and body."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
 
 from koreapas.errors import KoreapasError
+from koreapas.tables.readers.blocks import blocks_of
+from koreapas.tables.readers.forms import count_form_lines, form_table
 from koreapas.tables.readers.grid import Grid
 from koreapas.tables.readers.groups import fill_groups
-from koreapas.tables.readers.headers import count_header_lines, header_paths
-from koreapas.tables.readers.lines import (
-    SAMPLE_LINES,
-    Line,
-    is_missing,
-    is_number,
-    is_year,
-    names_numbers,
-    read_lines,
-    used_columns,
-)
-from koreapas.tables.readers.margins import MAX_MARGIN_LINES, count_note_lines, count_title_lines
+from koreapas.tables.readers.headers import count_header_lines, header_paths, with_years
+from koreapas.tables.readers.lines import Line, is_missing, is_number, read_lines, used_columns
+from koreapas.tables.readers.margins import count_note_lines, count_title_lines, is_footnote, note_warnings
+from koreapas.tables.readers.packed import unpacked
+from koreapas.tables.readers.reshaping import reshaped
 from koreapas.tables.table import Source, Table
 
 KEY_VALUE_HEADER = ["항목", "내용"]
+_UNIT_ASIDE = re.compile(r"[(\[] ?단위[^)\]]*[)\]]")
 _BULLETS = tuple("○●□■◦•")
 
 
-def tables_of(grid: Grid, file: str = "", header_rows: int | None = None) -> list[Table]:
-    """`header_rows` overrules the guess; it counts from the first line under any title."""
+def tables_of(grid: Grid, file: str = "", header_rows: int | None = None, reshapes: bool = False) -> list[Table]:
+    """`header_rows` overrules the guess; it counts from the first line under any title.
+
+    Unless it `reshapes`, each table is a part of the grid as it stands, which is what data sets are labelled on.
+    """
     lines = read_lines(grid)
     if not lines:
         return []
-    if grid.key_value and header_rows is None:
-        source = Source(file, grid.sheet, [line.number for line in lines], [0, 1])
-        return [Table(KEY_VALUE_HEADER, [line.cells for line in lines], grid.title or grid.heading, source)]
-    blocks = [lines] if header_rows is not None or grid.header_marks else _stacked_blocks(lines)
-    return [_table(grid, block, file, header_rows) for block in blocks]
-
-
-def _stacked_blocks(lines: list[Line]) -> Iterator[list[Line]]:
-    """A sheet may hold one table under another: after an empty row, words stand over numbers again."""
-    start, body = 0, _first_body_line(lines)
-    for place, line in enumerate(lines):
-        if not line.after_gap or place <= body:
-            continue
-        if len(line.texts) > 2 and any(is_number(text) and not is_year(text) for text in line.texts):
-            continue  # a row of data; a double-spaced file has nothing else
-        following = lines[place : place + SAMPLE_LINES]
-        titles = count_title_lines(following)
-        header, *below = following[titles:]
-        if not titles and any(header.cells == earlier.cells for earlier in lines[start:body]):
-            continue  # the same header again, on a new page
-        if len(below) > 1 and len(header.texts) > 1 and names_numbers(header, below[:3], years=titles > 0):
-            # Of several loose lines, those after the last gap are the new title, and the rest the old notes.
-            cut = place + max(offset for offset in range(max(titles, 1)) if following[offset].after_gap)
-            yield lines[start:cut]
-            start, body = cut, cut + _first_body_line(lines[cut : cut + MAX_MARGIN_LINES + SAMPLE_LINES])
-    yield lines[start:]
-
-
-def _first_body_line(lines: Sequence[Line]) -> int:
-    titles = count_title_lines(lines)
-    sample = lines[titles : titles + 2 * SAMPLE_LINES]
-    return titles + count_header_lines(sample, used_columns(sample), frozenset())
-
-
-def _table(grid: Grid, lines: list[Line], file: str, header_rows: int | None) -> Table:
-    titles = count_title_lines(lines)
-    title = " ".join(
-        dict.fromkeys(filter(None, [grid.title, *(text for line in lines[:titles] for text in line.texts)]))
+    source = Source(
+        file,
+        grid.sheet,
+        (),
+        (),
+        indents=grid.indents,
+        units=grid.units,
+        context=grid.context,
+        exact=grid.exact,
+        merged=_merged(grid),
+        warnings=grid.warnings,
     )
-    lines = lines[titles:]
+    if grid.key_value and header_rows is None:
+        source = replace(source, rows=[line.number for line in lines], columns=[0, 1])
+        return [Table(KEY_VALUE_HEADER, [line.cells for line in lines], grid.title or grid.heading, source)]
+    tables = []
+    for block in [lines] if header_rows is not None or grid.header_marks else blocks_of(grid, lines):
+        titles = count_title_lines(block)
+        is_guessed = reshapes and header_rows is None and not grid.header_marks
+        if count := is_guessed and count_form_lines(block[titles:]):
+            tables.append(form_table(block[titles : titles + count], _title(grid, block[:titles]), source))
+            block = [*block[:titles], *block[titles + count :]]
+        if len(block) > titles:
+            table = _table(grid, block, source, header_rows, reshapes)
+            tables.append(reshaped(table) if reshapes else table)
+    return tables
+
+
+def _merged(grid: Grid) -> dict[tuple[int, int], tuple[int, int]]:
+    """For each cell that a merged range covers, where that begins."""
+    width = max(map(len, grid.rows), default=0)
+    return {
+        (row, column): merge[:2]
+        for merge in grid.merges
+        for row in range(merge.top, min(merge.bottom, len(grid.rows)))
+        for column in range(merge.left, min(merge.right, width))
+    }
+
+
+def _title(grid: Grid, lines: Sequence[Line]) -> str:
+    title = " ".join(dict.fromkeys(filter(None, [grid.title, *(text for line in lines for text in line.texts)])))
+    # A line of units or a date is no title by itself, and a caption does not make the one above it untrue.
+    if not title or (title.startswith("(") and not grid.title):
+        return f"{grid.heading} {title}".strip()
+    return " ".join([title, *(unit for unit in _UNIT_ASIDE.findall(grid.heading) if "단위" not in title)])
+
+
+def _table(grid: Grid, lines: list[Line], source: Source, header_rows: int | None, reshapes: bool) -> Table:
+    titles = count_title_lines(lines)
+    title, head, lines = _title(grid, lines[:titles]), lines[:titles], lines[titles:]
     end = len(lines) - count_note_lines(lines[1:])
-    lines, notes = lines[:end], [" ".join(line.texts) for line in lines[end:]]
+    lines, notes = lines[:end], lines[end:]
     columns = used_columns(lines)
     if header_rows is None and (table := _fare_chart(lines, columns) or _bulleted_pairs(lines, columns)):
-        source = Source(file, grid.sheet, [line.number for line in lines[: len(table.rows)]], columns)
-        return replace(table, title=title or grid.heading, source=source)
+        source = replace(source, rows=[line.number for line in lines[: len(table.rows)]], columns=columns)
+        return replace(table, title=title, source=source)
     depth = count_header_lines(lines, columns, grid.header_marks) if header_rows is None else header_rows
     if not 0 <= depth <= len(lines):
         raise KoreapasError(f"--header-rows {depth} does not fit a table of {len(lines)} rows")
-    # Long printed tables repeat their header on each page.
-    repeats = [line.cells for line in lines[:depth]] if len(columns) > 1 else []
+    # Long printed tables repeat their title and header on each page.
+    repeats = [line.cells for line in (*head, *lines[:depth])] if len(columns) > 1 else []
     body = [line for line in lines[depth:] if line.cells not in repeats]
+    if reshapes and len(columns) > 1:
+        notes += [line for line in body if is_footnote(line)]
+        body = unpacked([line for line in body if not is_footnote(line)], grid.breaks)
     pick = itemgetter(*columns, columns[0])  # the extra item keeps a single column's result a tuple
     rows = [list(pick(line.cells)[:-1]) for line in body]
     fill_groups(rows)
     paths = header_paths(lines[:depth], columns)
-    levels = {" ".join(path): path for path in paths if len(path) > 1}
-    source = Source(file, grid.sheet, [line.number for line in body], columns, levels, grid.indents, notes, grid.units)
-    return Table([*map(" ".join, paths)], rows, title or grid.heading, source)
+    names = [*map(" ".join, paths)]
+    source = replace(
+        source,
+        rows=[line.number for line in body],
+        columns=columns,
+        header_paths={name: path for name, path in zip(names, with_years(paths)) if len(path) > 1},
+        notes=[" ".join(line.texts) for line in notes],
+        warnings=[*source.warnings, *note_warnings(notes)],
+    )
+    return Table(names, rows, title, source)
 
 
 def _fare_chart(lines: Sequence[Line], columns: Sequence[int]) -> Table | None:

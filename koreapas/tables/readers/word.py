@@ -1,26 +1,32 @@
 """DOCX documents."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
 import docx
 
-from koreapas.tables.readers.grid import Grid, Placer, SpanningCell, title_from_paragraphs
-from koreapas.text import tidy
+from koreapas.tables.readers.grid import Grid, Placer, SpanningCell
+from koreapas.tables.readers.surroundings import Surroundings, raised
+
+_IS_ON = "not(@w:val='0' or @w:val='false' or @w:val='off')"
+_SEEN_RUNS = f".//w:r[not(w:rPr/w:vanish[{_IS_ON}] or ancestor::w:del or ancestor::w:moveFrom)]"
+_ROWS = "(./w:tr | ./w:sdt/w:sdtContent/w:tr)[not(w:trPr/w:del)]"
 
 
 def docx_grids(path: Path) -> Iterator[Grid]:
     with path.open("rb") as stream:
         body = docx.Document(stream).element.body
-    placer = Placer()
-    for table in body.xpath(".//w:tbl"):
-        rows = table.xpath("./w:tr | ./w:sdt/w:sdtContent/w:tr")
+    placer, around = Placer(), Surroundings()
+    for element in body.xpath(".//w:tbl | .//w:p[not(ancestor::w:tbl)]"):
+        if element.tag.endswith("}p"):
+            around.add(_text([element]))
+            continue
+        rows = element.xpath(_ROWS)
         grid = placer.place(_lines(rows))
-        grid.header_marks = frozenset(number for number, row in enumerate(rows) if row.xpath("./w:trPr/w:tblHeader"))
-        before = takewhile(lambda element: element.tag.endswith("}p"), table.itersiblings(preceding=True))
-        grid.heading = title_from_paragraphs(_text([paragraph]) for paragraph in islice(before, 3))
+        marked = (number for number, row in enumerate(rows) if row.xpath(f"./w:trPr/w:tblHeader[{_IS_ON}]"))
+        grid.header_marks = frozenset(marked)
+        around.describe(grid)
         yield grid
 
 
@@ -45,6 +51,11 @@ def _lines(rows: list[Any]) -> list[list[SpanningCell]]:
 
 
 def _text(paragraphs: list[Any]) -> str:
-    """With tracked insertions, and without hidden text."""
-    runs = (paragraph.xpath(".//w:r[not(w:rPr/w:vanish)]") for paragraph in paragraphs)
-    return tidy(" ".join("".join(run.text for run in line) for line in runs))
+    """With tracked insertions, and without deletions, hidden text or the marks of notes."""
+    text = ""
+    for paragraph in paragraphs:
+        for run in paragraph.xpath(_SEEN_RUNS):
+            is_raised = run.xpath("./w:rPr/w:vertAlign[@w:val='superscript']")
+            text += raised(run.text, text[-10:].rpartition("\n")[2]) if is_raised else run.text
+        text += "\n"
+    return text

@@ -1,0 +1,97 @@
+"""Forms, in which each value stands beside its label. One becomes a table of one row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from koreapas.tables.readers.lines import Line, is_number
+from koreapas.tables.table import Source, Table
+
+MAX_LINES = 60
+MIN_LABELLED = 0.75  # of a form's labels, that end as labels do
+
+_ENDINGS = """명 명칭 이름 제목 번호 코드 일 일자 일시 날짜 기간 기한 시간 기관 부서 소속 직위 직급 위치 장소 주소
+    소재지 판정 결과 분류 구분 종류 유형 내용 설명 정의 정보 개요 사항 사유 근거 담당 담당자 과장 책임자 작성자 대표자
+    신청인 연락처 전화 팩스 메일 금액 예산 비 료 목적 대상 방법 규모 면적 인원 용도 업종 상호 성별 비고
+    name date address phone number"""
+_LABEL = re.compile(rf"[^\d]{{0,10}}?({'|'.join(_ENDINGS.split())})(?:\(.*\))?[:：]?")
+_HEADS_LABELS = {"구분", "항목"}
+_HEADS_VALUES = {"내용", "값", "비고", "설명", "금액", "주소", "연락처", "전화번호", "결과", "세부내용", "주요내용"}
+
+
+class Pair(NamedTuple):
+    label: str
+    value: str
+    row: int
+    column: int
+
+    @property
+    def ending(self) -> str | None:
+        found = _LABEL.fullmatch(self.label.replace(" ", "").lower())
+        return found[1] if found else None
+
+
+def _pairs(line: Line) -> list[Pair]:
+    """Of three texts, the first two are one label."""
+    cells = [(text, column) for column, text in enumerate(line.own) if text]
+    if len(cells) == 3:
+        cells = [(f"{cells[0][0]} {cells[1][0]}", 0), cells[2]]
+    cells += [("", cells[-1][1])] * (len(cells) % 2)
+    return [Pair(label, value, line.number, column) for (label, _), (value, column) in zip(cells[::2], cells[1::2])]
+
+
+def count_form_lines(lines: Sequence[Line]) -> int:
+    """All of them; or those above a table, if there are two or more; or none."""
+    pairs = [_pairs(line) for line in lines[: MAX_LINES + 1]]
+    if _is_header(pairs[0]):
+        return 0
+    if len(lines) <= MAX_LINES and _is_form([pair for own in pairs for pair in own]):
+        return len(lines)
+    count = next((at for at, own in enumerate(pairs) if _is_header(own) or not all(pair.ending for pair in own)), 0)
+    return count if 1 < count < len(lines) - 2 and _is_form([pair for own in pairs[:count] for pair in own]) else 0
+
+
+def _is_header(pairs: Sequence[Pair]) -> bool:
+    values = [pair._replace(label=pair.value) for pair in pairs]
+    return (
+        not pairs[0].ending
+        or pairs[0].label.replace(" ", "") in _HEADS_LABELS
+        or any(pair.value.replace(" ", "") in _HEADS_VALUES for pair in pairs)
+        or (len(pairs) > 1 and all(value.ending for value in values))
+    )
+
+
+def _is_form(pairs: Sequence[Pair]) -> bool:
+    """Its labels differ, as the names in a list's first column would not in their endings."""
+    endings = [pair.ending for pair in pairs if pair.ending]
+    is_list_of_figures = (
+        len(pairs) > 2 and not is_number(pairs[0].value) and all(is_number(pair.value) for pair in pairs[1:])
+    )
+    is_labelled = len(endings) >= MIN_LABELLED * len(pairs) and 2 * len({*endings}) > max(2, len(endings))
+    return is_labelled and len({pair.label for pair in pairs}) == len(pairs) and not is_list_of_figures
+
+
+def form_table(lines: Sequence[Line], title: str, source: Source) -> Table:
+    pairs = [pair for line in lines for pair in _pairs(line)]
+    moved = {(0, at): (pair.row, pair.column) for at, pair in enumerate(pairs)}
+    source = replace(source, rows=[lines[0].number], columns=[pair.column for pair in pairs], moved=moved, is_form=True)
+    return Table([pair.label for pair in pairs], [[pair.value for pair in pairs]], title, source)
+
+
+def with_forms_joined(tables: Sequence[Table]) -> list[Table]:
+    """A document's cards with the same labels, such as one for each requirement, are the rows of one table."""
+    found: list[Table] = []
+    first: dict[tuple[str, ...], Table] = {}
+    for table in tables:
+        own = table.source
+        whole = (
+            first.setdefault((own.sheet.rstrip("0123456789"), *table.header), table) if own and own.is_form else table
+        )
+        if whole is table or not own or not whole.source:
+            found.append(table)
+            continue
+        moved = {**whole.source.moved, **{(len(whole.rows), at): place for (_, at), place in own.moved.items()}}
+        whole.source = replace(whole.source, rows=[*whole.source.rows, *own.rows], moved=moved, context="")
+        whole.rows, whole.title = whole.rows + table.rows, whole.title * (whole.title == table.title)
+    return found

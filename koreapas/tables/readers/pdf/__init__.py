@@ -1,0 +1,1 @@
+"""Tables in a PDF, found from its characters and its rules."""

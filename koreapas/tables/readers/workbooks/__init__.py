@@ -1,0 +1,1 @@
+"""Workbooks. Each format fills a Sheet, which becomes the grid that its author sees."""
