@@ -65,7 +65,7 @@ head:
     average: ratio                   # or first_order, second_order
   parser:
     size: 96               # of a word's vector
-    max_features: 8000     # of words, and of queries
+    max_features: 12000    # of words, and of queries
     dropout: 0.2
     bias_penalty: 0.5      # draws the features' own weights toward the priors
     vector_penalty: 30.0   # and those that depend on the whole question

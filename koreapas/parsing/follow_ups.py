@@ -11,6 +11,7 @@ from koreapas.parsing.atoms import Atom, make, rows_of
 from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import Role, Signs, run_of, when
 from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.relatives import KINDS, relative_atoms
 from koreapas.parsing.time_atoms import calendars_of
 from koreapas.parsing.values import equal_to
 from koreapas.query.expressions.comparisons import Comparison
@@ -57,6 +58,7 @@ def carried_atoms(reading: Reading, said: Sequence[Atom]) -> Iterator[Atom]:
     for atom in (atom for atom in (*context.answered, *context.atoms) if len(atom.periods) == 1):
         yield from _shifted(reading, atom)
     yield from _pointed(reading, context)
+    yield from relative_atoms(reading, context)
 
 
 def last_two(reading: Reading, offered: Iterable[Atom]) -> Iterator[tuple[Atom, ...]]:
@@ -79,7 +81,7 @@ def changes_of(reading: Reading, atoms: Sequence[Atom]) -> Signs:
     if not (context := reading.context):
         return {}
     taken, question = {atom.condition for atom in atoms}, reading.question
-    is_answered = any(atom.kind == "answer" for atom in atoms)
+    is_answered = any(atom.kind in ("answer", *KINDS) for atom in atoms)
     if any(atom.anchor for atom in atoms):
         wording = "names rows"
     else:

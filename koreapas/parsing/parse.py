@@ -14,6 +14,7 @@ from koreapas.parsing.search import Candidate, Effort, search
 from koreapas.parsing.vetoes import vetoed_pieces
 
 VETOED = 0.1  # what is left of such a reading's probability
+UNNAMED_FIT = 0.7  # of a column that needs no naming, such as the only one of figures
 MIN_CHANCE = 1e-3
 
 
@@ -101,3 +102,12 @@ class Parse:
         linked = self.reading.linked
         read = linked.titled | (self.outcomes[0].candidate.draft.state.read & linked.telling if self.outcomes else 0)
         return linked.question.letters_in(read)
+
+    @cached_property
+    def header_fit(self) -> float:
+        """How much the question has of the header that the best reading gives or measures: 월 임대료 is all of one."""
+        draft = self.outcomes[0].candidate.draft if self.outcomes else None
+        measure = draft and draft.series.measure
+        used = [*(measure.fields if measure else ()), *filter(None, [draft and draft.output])]
+        named = [link.coverage for one in used if (link := self.reading.links[one.place]).pieces]
+        return max(named, default=UNNAMED_FIT)

@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import places_of, run_of, union
 from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.relatives import KINDS
+from koreapas.tables.stated_units import RATE
 from koreapas.values.units import stated_unit
 
 _ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살)")
+_NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
 _POINTS_WITHIN = 2  # pieces
-_FROM_BEFORE = ("pointed", "shifted", "variant")
+_FROM_BEFORE = ("pointed", "shifted", "variant", *KINDS)
 _COUNTED = {"quantity", "count", "people"}
 _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall", "gap")
 
@@ -20,7 +25,15 @@ _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall
 def vetoed_pieces(reading: Reading, draft: Draft) -> int:
     """Those that it only seems to have read."""
     pointers = points_at_nothing(reading, reading.context, draft) if reading.context else 0
-    rules = (_other_unit, _false_columns, _near_misses, _unmet_conditions, _passed_over_column, _loose_figures)
+    rules = (
+        _other_unit,
+        _false_columns,
+        _near_misses,
+        _unmet_conditions,
+        _passed_over_column,
+        _loose_figures,
+        _rates_added,
+    )
     return pointers | union(pieces for rule in rules for pieces in rule(reading, draft))
 
 
@@ -38,6 +51,8 @@ def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
     """몇 명, of a column in 원."""
     measure, question = draft.series.measure, reading.question
     gives_it = not draft.shape.endswith(("name", "part", "rank", "count", "two", "yes or no", "each"))
+    if draft.series.kind == "count" and draft.shape == "count":  # rows are not counted in 원 or 살
+        yield from (question.span(*found.span()).pieces for found in _NO_COUNTER.finditer(question.sentence.text))
     if measure and measure.is_plain and gives_it and draft.series.kind in _IN_ITS_UNIT:
         for found in _ASKED_UNIT.finditer(question.sentence.text):
             if not _can_be_in(measure.fields[0], found[1]):
@@ -116,3 +131,13 @@ def _loose_figures(reading: Reading, draft: Draft) -> Iterator[int]:
             unread = texts[series.selection.rows & ~one.column.known].tolist()
             if series.kind in ("sum", "mean") or any(map(str.isdecimal, "".join(unread))):
                 yield reading.links[one.place].pieces or 1 << 1
+
+
+def _rates_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The rows 투자액 and 증감률 have no sum."""
+    series = draft.series
+    if series.kind in ("sum", "mean") and series.shape == "scalar":
+        for one in (one for one in reading.profile.of_kind("text") if one.measures):
+            places = np.unique(one.column.values[series.selection.rows & one.column.known]).astype(int).tolist()
+            if len({bool(RATE.search(one.column.words[place])) for place in places}) > 1:
+                yield reading.question.cued("sum", "all", "mean") or 1 << 1

@@ -10,8 +10,9 @@ head:
   decline_below: 0.0
   parser:
     width: 10
-    runs: 40
+    runs: 80
     training_runs: 80
+    searches: 2.0
     hidden_weight: 0.0
     missed_weight: 0.0
     vector_penalty: 5.0

@@ -22,6 +22,7 @@ from koreapas.particles import with_particle
 ALTERNATIVES = 3
 RIVAL = 0.4  # of the best reading's probability, from which another makes the question ambiguous
 UNFILLED = 3.0  # off the log-odds of a table that is a form still to be filled in
+HEADER_WEIGHT = 3.0  # of a header that the question has whole, beside one that it has nothing of
 LETTER_WEIGHT = 1.0  # in a table's log-odds, of each letter of the question that it accounts for
 
 
@@ -45,7 +46,10 @@ class Decision:
         """How likely each table is to be the one that is meant."""
         scores = np.array(
             [
-                parse.answerability + LETTER_WEIGHT * parse.read_letters - UNFILLED * parse.reading.profile.is_unfilled
+                parse.answerability
+                + LETTER_WEIGHT * parse.read_letters
+                + HEADER_WEIGHT * parse.header_fit
+                - UNFILLED * parse.reading.profile.is_unfilled
                 for parse in self.parses.values()
             ]
         )

@@ -17,7 +17,7 @@ class ParserSettings:
     """Those under head.parser, where config.yaml describes them."""
 
     size: int = 96
-    max_features: int = 8000
+    max_features: int = 12000
     dropout: float = 0.2
     bias_penalty: float = 0.5
     vector_penalty: float = 30.0

@@ -8,6 +8,7 @@ from koreapas.text import tidy
 
 MAX_TITLE_LENGTH = 80  # characters; a longer line is prose
 MAX_HEADING_LENGTH = 40
+MIN_SUBJECT_LENGTH = 12
 MAX_TITLE_LINES = 3
 
 _ASIDE = ("(", "[단위", "단위", "<단위", "기준일")  # it goes with the title above it
@@ -30,10 +31,13 @@ class Surroundings:
     def __init__(self) -> None:
         self._lines: list[str] = []  # since the last table
         self._headings: dict[int, str] = {}  # by level
+        self._subject = ""  # from the document's own title, without its dates and figures
 
     def add(self, text: str) -> None:
         for line in filter(None, map(tidy, text.splitlines())):
             self._lines = [*self._lines[-MAX_TITLE_LINES:], line]
+            if not self._subject and MIN_SUBJECT_LENGTH <= len(line) <= MAX_TITLE_LENGTH:
+                self._subject = " ".join(word for word in line.split() if not any(map(str.isdecimal, word))) or " "
             level = next((level for level, mark in enumerate(_LEVELS) if mark.match(line)), None)
             if level is not None and len(line) <= MAX_HEADING_LENGTH:
                 self._headings = {at: one for at, one in self._headings.items() if at < level} | {level: line}
@@ -42,7 +46,7 @@ class Surroundings:
         """A table of one line with no figures is a banner, and is itself the heading of what follows."""
         texts = [text for row in grid.rows for text in row if text]
         grid.heading = title_from_lines(self._lines)
-        grid.context = " ".join(one for one in self._headings.values() if one not in grid.heading)
+        grid.context = " ".join(one for one in (self._subject, *self._headings.values()) if one not in grid.heading)
         if sum(map(any, grid.rows)) == 1 and len(texts) <= 2:
             self.add(" ".join(texts))
         else:
