@@ -10,8 +10,8 @@ import charset_normalizer
 from koreapas.atomic import atomic
 from koreapas.errors import KoreapasError, first_line
 
-MAX_MESS = 0.6
-_ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
+MAX_MESS = 10.0  # far above its default, which takes much Hanja for a sign of the wrong encoding
+_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]  # the first that fits is taken: almost any bytes are cp1252
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{4}")  # two Hangul syllables, read byte by byte
 
 
@@ -33,8 +33,8 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> str:
-    # By default it takes much Hanja for a sign of the wrong encoding.
-    decoded = charset_normalizer.from_path(existing_file(path), cp_isolation=_ENCODINGS, threshold=MAX_MESS).best()
+    fitting = charset_normalizer.from_path(existing_file(path), cp_isolation=_ENCODINGS, threshold=MAX_MESS)
+    decoded = min(fitting, key=lambda one: min(map(_ENCODINGS.index, one.could_be_from_charset)), default=None)
     if decoded is None or (decoded.encoding == "cp1252" and _NOT_WESTERN.search(str(decoded))):
         raise KoreapasError(
             f"{path} is damaged, or is not text in UTF-8, cp949, UTF-16 or cp1252; save it again as UTF-8"

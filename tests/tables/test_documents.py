@@ -158,3 +158,12 @@ def test_a_hidden_html_table_is_a_tab_if_a_script_could_show_it(tmp_path, script
     rows = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in SHOPS)
     (tmp_path / "a.html").write_text(f'{script}<div style="display:none"><table>{rows}</table></div>', encoding="utf-8")
     assert [*map(lines_of, koreapas.read_tables(tmp_path / "a.html"))] == [SHOPS] * count
+
+
+def test_a_ledger_in_several_tables_is_one_if_its_numbers_go_on(tmp_path):
+    def table(*numbers):
+        rows = "".join(f"<tr><td>{number}</td><td>빵</td></tr>" for number in numbers)
+        return f"<table><tr><th>순번</th><th>품목</th></tr>{rows}</table>"
+
+    (tmp_path / "a.html").write_text(table(1, 2) + table(3, 4) + table(1, 2), encoding="utf-8")
+    assert [table.column(0) for table in koreapas.read_tables(tmp_path / "a.html")] == [[*"1234"], [*"12"]]

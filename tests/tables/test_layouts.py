@@ -80,6 +80,11 @@ def test_brackets_are_a_minus_only_where_no_sign_stands_within_them(read):
     assert sum_of(read("항목,증감 / 가,(7.2) / 나,(△3.0)")[0], "증감") == "4.2"
 
 
+def test_a_pivot_tables_keys_are_named_on_a_line_of_their_own(read):
+    (table,) = read(",마트,가,나 / 구분,품목,, / 과일,배,1,2 / 과일,감,3,4")
+    assert lines_of(table)[:2] == [["구분", "품목", "가", "나"], ["과일", "배", "1", "2"]]
+
+
 def test_rows_typed_as_lines_of_a_cell_are_rows(tmp_path):
     rows = [["직급", "등급", "식비"], ["원장", "가\n나", "180\n130"], ["직원", "가\n나", "90\n70"]]
     assert only(workbook(tmp_path / "a.xlsx", rows)).rows[1:3] == [["원장", "나", "130"], ["직원", "가", "90"]]
@@ -123,6 +128,8 @@ def test_a_quoted_cell_of_two_lines_stays_one_cell(read):
     [
         ("이름,漢字 / 취벽루,翠碧樓 / 망월정,望月亭 / 세심각,洗心閣", "cp949"),
         ("player,town / José Peña,Málaga / Jörg Weiß,Köln", "cp1252"),
+        ("name,sex / Kim,남 / Lee,여", "cp949"),
+        ("name,town / Peña,Köln", "utf-8"),
     ],
 )
 def test_hanja_and_western_text_open(read, text, encoding):

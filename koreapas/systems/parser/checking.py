@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from koreapas.answers.answer import Alternative, Answer, Choice
 from koreapas.answers.items import same_items
@@ -14,9 +14,17 @@ from koreapas.systems.parser.answerer import ParserAnswerer
 from koreapas.systems.parser.decision import Decision
 from koreapas.systems.system import AnswersQuestions, Asked
 
-PLAUSIBLE = 0.02  # the parser's probability of the model's answer, from which it is not disputed
-SURE = 0.8  # that of another answer, from which one in the same column is
-LACKING = 0.8  # the chance that a word names what the table lacks
+
+class Strictness(NamedTuple):
+    lacking: float  # the chance that a word names what the table lacks, from which it is declined
+    plausible: float  # the parser's probability of the model's answer, from which that is not disputed
+    other_cell: float  # its confidence in another cell, from which it is
+    computation: float  # and in anything else
+
+
+# The retired heads that compute learnt from generated questions, and are wrong far more often than the parser.
+WARY = Strictness(lacking=0.9, plausible=0.1, other_cell=0.0, computation=0.0)
+TRUSTING = Strictness(lacking=0.95, plausible=0.02, other_cell=0.7, computation=0.1)
 
 _REMEDY = "기본 모델에 물으려면 --model 없이 실행하세요."
 
@@ -43,27 +51,22 @@ class Checked:
         return Asked(answer, (after, decision.memory(None)))
 
     def objection(self, answer: Answer, decision: Decision) -> Answer | None:
-        parse, best = decision.likeliest_parse, decision.best(None)
-        if parse.harm.max() >= LACKING and unread_words(parse):
-            return decision.refusal()
+        parse, best, limits = decision.likeliest_parse, decision.best(None), WARY if self.computes else TRUSTING
         given = answer.items or [answer.text or ""]
         support = sum(one.if_forced for one in decision.options if same_items(one.candidate.items, given))
-        if not best or support >= PLAUSIBLE:
+        if parse.harm.max() >= limits.lacking and unread_words(parse):
+            return decision.refusal()
+        if not best or support >= limits.plausible:
             return None
-        query, is_one_cell = (
-            best.candidate.query,
-            len(best.candidate.items) == 1 and best.candidate.query.operation == "NONE",
-        )
-        if not is_one_cell and not (
-            self.computes and query.operation in OPERATIONS and ": " not in best.candidate.items[0]
-        ):
-            explanation = f"이 모델이 할 수 없는 계산이 필요한 질문입니다. {_REMEDY}"
-            return replace(answer, reason="beyond", explanation=explanation, formula=str(query))
-        if is_one_cell and best.if_forced < SURE:
+        query, items = best.candidate.query, best.candidate.items
+        is_one_cell = len(items) == 1 and query.operation == "NONE"
+        if best.confidence < (limits.other_cell if is_one_cell else limits.computation):
             return None
-        return replace(
-            answer, reason="disputed", explanation=f"기본 모델은 질문을 달리 읽습니다. {_REMEDY}", formula=str(query)
-        )
+        if is_one_cell or (self.computes and query.operation in OPERATIONS and ": " not in items[0]):
+            reason, explanation = "disputed", "기본 모델은 질문을 달리 읽습니다."
+        else:
+            reason, explanation = "beyond", "이 모델이 할 수 없는 계산이 필요한 질문입니다."
+        return replace(answer, reason=reason, explanation=f"{explanation} {_REMEDY}", formula=str(query))
 
 
 def _withdrawn(answer: Answer, refusal: Answer) -> Answer:

@@ -43,7 +43,7 @@ def _cut(lines: Sequence[Line], columns: range) -> list[Line]:
     def part(cells: list[str]) -> list[str]:
         return [cell if at in columns else "" for at, cell in enumerate(cells)]
 
-    found, is_after_gap = [], False
+    found, is_after_gap = list[Line](), False
     for line in lines:
         if any(own := part(line.own)):
             found.append(Line(line.number, part(line.cells), own, line.after_gap or (is_after_gap and bool(found))))

@@ -25,6 +25,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def delimited_grids(path: Path) -> list[Grid]:
+    return [delimited_grid(path)]
+
+
+def delimited_grid(path: Path) -> Grid:
     text = read_text(path).rstrip("\x1a\x00")  # old Windows tools end a file with Ctrl-Z
     if _CONTROL.search(text, 0, 4096):
         raise KoreapasError("it holds binary data, not text; check that its ending matches its format")
@@ -44,7 +48,7 @@ def delimited_grids(path: Path) -> list[Grid]:
     indents = indents_of(rows)
     if "\n " in text and not warnings:  # the reader skips the spaces before a line's first cell, which are its indent
         indents |= indents_of(row[:1] for row in _reader(text, separator, skips_spaces=False))
-    return [Grid([tidy_all(row) for row in rows], indents=indents, is_sheet=True, warnings=warnings)]
+    return Grid([tidy_all(row) for row in rows], indents=indents, is_sheet=True, warnings=warnings)
 
 
 def _records(text: str, separator: str) -> tuple[list[list[str]], dict[int, range]]:

@@ -77,21 +77,3 @@ def form_table(lines: Sequence[Line], title: str, source: Source) -> Table:
     moved = {(0, at): (pair.row, pair.column) for at, pair in enumerate(pairs)}
     source = replace(source, rows=[lines[0].number], columns=[pair.column for pair in pairs], moved=moved, is_form=True)
     return Table([pair.label for pair in pairs], [[pair.value for pair in pairs]], title, source)
-
-
-def with_forms_joined(tables: Sequence[Table]) -> list[Table]:
-    """A document's cards with the same labels, such as one for each requirement, are the rows of one table."""
-    found: list[Table] = []
-    first: dict[tuple[str, ...], Table] = {}
-    for table in tables:
-        own = table.source
-        whole = (
-            first.setdefault((own.sheet.rstrip("0123456789"), *table.header), table) if own and own.is_form else table
-        )
-        if whole is table or not own or not whole.source:
-            found.append(table)
-            continue
-        moved = {**whole.source.moved, **{(len(whole.rows), at): place for (_, at), place in own.moved.items()}}
-        whole.source = replace(whole.source, rows=[*whole.source.rows, *own.rows], moved=moved, context="")
-        whole.rows, whole.title = whole.rows + table.rows, whole.title * (whole.title == table.title)
-    return found

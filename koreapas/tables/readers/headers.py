@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from koreapas.tables.readers.lines import SAMPLE_LINES, Line, is_number, is_year, names_numbers
 from koreapas.values.periods import Grain, Period, read_period
@@ -34,6 +34,8 @@ def _extends_header(lines: Sequence[Line], count: int, columns: Sequence[int]) -
     above, line, below = lines[count - 1], lines[count], lines[count + 1 :]
     if _gives_units(line, columns[0]):
         return True
+    if _names_the_keys(lines[: count + 2], columns):
+        return True
     key, others = line.cells[columns[0]], [line.cells[column] for column in columns[1:]]
     repeats_corner = key == above.cells[columns[0]] != "" and line.cells != above.cells  # as KOSIS does on each level
     if repeats_corner and not any(map(is_number, others)) and names_numbers(line, below):
@@ -51,6 +53,18 @@ def _extends_header(lines: Sequence[Line], count: int, columns: Sequence[int]) -
     return names_numbers(line, below)
 
 
+def _names_the_keys(lines: Sequence[Line], columns: Sequence[int]) -> bool:
+    """A pivot table from pandas names its key columns on a line of their own, under the names of its figures."""
+    if len(lines) < 3:
+        return False
+    *header, line, below = lines
+    keys = list(takewhile(lambda column: line.cells[column], columns))
+    figures = columns[len(keys) :]
+    is_alone = len(keys) > 1 and len(line.texts) == len(keys) and not any(map(is_number, line.texts))
+    is_unnamed = not any(above.cells[columns[0]] for above in header)
+    return is_alone and is_unnamed and any(is_number(below.cells[column]) for column in figures)
+
+
 def _gives_units(line: Line, key_column: int) -> bool:
     if all(_BRACKETED_WORD.fullmatch(text) for text in line.texts):
         return True
@@ -63,6 +77,15 @@ def join_header(lines: Sequence[Line], columns: Sequence[int]) -> list[str]:
 
 def header_paths(lines: Sequence[Line], columns: Sequence[int]) -> list[tuple[str, ...]]:
     levels = [[line.cells[column] for column in columns] for line in lines]
+    if (
+        len(lines) > 1
+        and len(columns) > 2
+        and all(levels[-1][:2])
+        and not levels[-1][-1]
+        and not any(own[0] for own in levels[:-1])
+    ):
+        # Above a pivot table's last key stands the name of what its columns are, which is not that key's.
+        levels[:-1] = [["" if key else name for key, name in zip(levels[-1], level)] for level in levels[:-1]]
     # With no merge on record, an upper name also covers the blanks to its right, within its own group.
     for depth, level in enumerate(levels[:-1]):
         for place in range(1, len(columns)):

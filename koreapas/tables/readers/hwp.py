@@ -35,8 +35,8 @@ def hwp_grids(path: Path) -> Iterator[Grid]:
                     "it is encrypted for distribution (배포용) or by DRM; ask for the original"
                 ) from error
             raise
-    marks = (mark for header in document.oxml.headers for mark in header.element.iter("{*}supscript"))
-    reader = _Reader({mark.getparent().get("id") for mark in marks})
+    styles = (style for header in document.oxml.headers for style in header.element.iter("{*}charPr"))
+    reader = _Reader({style.get("id", "") for style in styles if style.find("{*}supscript") is not None})
     for section in document.sections:
         yield from reader.grids(section.element)
 

@@ -13,7 +13,7 @@ from koreapas.errors import KoreapasError, first_line
 from koreapas.files import existing_file, visible_files
 from koreapas.tables.frames import as_table
 from koreapas.tables.readers.containers import SUFFIXES, file_format
-from koreapas.tables.readers.forms import with_forms_joined
+from koreapas.tables.readers.joining import joined
 from koreapas.tables.readers.limits import check_size
 from koreapas.tables.readers.structure import tables_of
 from koreapas.tables.readers.workbooks.sheets import workbook_grids
@@ -108,12 +108,19 @@ def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]
         workbook_grids(path, _reader(_WORKBOOKS[kind]), sheet) if kind in _WORKBOOKS else _reader(_OTHERS[kind])(path)
     )
     tables = [table for grid in grids for table in tables_of(grid, str(path), header_rows, reshapes=True)]
-    with_rows = with_forms_joined([table for table in tables if table.rows])  # the rest are boxes or cover sheets
-    if with_rows or kind not in ("delimited", *_WORKBOOKS):
+    if kind not in ("delimited", *_WORKBOOKS):
+        return joined([table for table in tables if not _is_box(table)])
+    if with_rows := [table for table in tables if table.rows]:  # the rest are cover sheets
         return with_rows
     if not tables:
         raise KoreapasError("it is empty")
     return tables
+
+
+def _is_box(table: Table) -> bool:
+    """A frame around a text, perhaps with a heading."""
+    lines = table.header, *table.rows
+    return not table.rows or (len(lines) == 2 and all(len({*line} - {""}) < 2 for line in lines))
 
 
 def _reader(name: str) -> Any:

@@ -12,7 +12,7 @@ MIN_SUBJECT_LENGTH = 12
 MAX_TITLE_LINES = 3
 
 _ASIDE = ("(", "[단위", "단위", "<단위", "기준일")  # it goes with the title above it
-_NOT_A_TITLE = re.compile(r"[※*]|주 ?\d*[):]|자료 ?:|출처|.*(?:다\.$|이하 ?여백)|- ?\d+ ?-$")
+_NOT_A_TITLE = re.compile(r"[※*]|주 ?\d*[):]|자료 ?:|출처|.*(?:다\.$|이하 ?여백)|- ?\d+ ?-$|\d+ ?/ ?\d+$")
 # The marks of headings, from the outermost.
 _LEVELS = [
     re.compile(mark)

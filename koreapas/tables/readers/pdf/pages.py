@@ -20,12 +20,12 @@ from koreapas.tables.readers.limits import MAX_PDF_PAGES, MAX_PIXELS
 from koreapas.tables.readers.pdf import ocr
 from koreapas.tables.readers.pdf.aligned import aligned_tables, banded_tables
 from koreapas.tables.readers.pdf.ruled import Found, Rule, frames, ruled_table, rules_of
-from koreapas.tables.readers.pdf.text import Glyph, joined, lines_of, seen_glyphs
+from koreapas.tables.readers.pdf.text import UNKNOWN, Glyph, joined, lines_of, runs_of, seen_glyphs
 from koreapas.tables.readers.surroundings import Surroundings
 
 MARGIN = 0.13  # of the height, at the top and the bottom, where running heads and page numbers stand
 PAGE_END = 0.6  # of the height: a table that ends lower may go on overleaf
-SAME_EDGE = 4  # points
+SAME_EDGE, DOUBLE_RULE = 4, 6  # points
 SCAN_SHARE = 0.5  # of a page with next to no text, that a picture covers
 FEW_CHARACTERS = 20
 LAST_CHARACTER = 0x10FFFF
@@ -128,7 +128,7 @@ def _items(glyphs: list[Glyph], across: list[Rule], down: list[Rule]) -> list[Fo
         for found in list(finder(glyphs, across)):
             found.grid.needs_header = finder is aligned_tables and not found.grid.header_marks
             take(found)
-    items: list[Found | Glyph] = [*tables, *(joined(line, " ") for line in lines_of(glyphs))]
+    items: list[Found | Glyph] = [*tables, *(run for line in lines_of(glyphs) for run in runs_of(line))]
     return sorted(items, key=lambda one: one.top)
 
 
@@ -162,29 +162,43 @@ def _joined(pages: Sequence[Page]) -> list[Grid]:
     grids, around = list[Grid](), Surroundings()
     open_table: Found | None = None
     for page in _content(pages):
-        above: list[Glyph] = []
+        above, last = list[Glyph](), None
         for item in page.items:
             if isinstance(item, Glyph):
-                around.add(item.text)
                 above.append(item)
                 continue
+            if last and not above and 0 <= item.top - last.bottom < DOUBLE_RULE:
+                open_table = last._replace(grid=grids[-1])
             if open_table and _goes_on(open_table, item, above, page.height):
                 _append(grids[-1], item.grid)
-            elif not item.grid.needs_header:
-                item.grid.sheet = f"page {page.number}"
+            elif item.grid.needs_header:
+                continue
+            else:
+                _add_lines(around, above, item)
                 around.describe(item.grid)
+                item.grid.sheet = f"page {page.number}"
                 grids.append(item.grid)
-            if page.is_scan and grids and ocr.WARNING not in grids[-1].warnings:
-                grids[-1].warnings.append(ocr.WARNING)
-            open_table = None
-        last = page.items[-1] if page.items else None
-        is_open = isinstance(last, Found) and last.bottom > PAGE_END * page.height and grids
+            _warn(grids[-1], page)
+            above, last, open_table = [], item, None
+        _add_lines(around, above, None)
         open_table = (
-            last._replace(grid=grids[-1])
-            if isinstance(last, Found) and is_open and grids[-1].rows[-1] is last.grid.rows[-1]
-            else None
+            last._replace(grid=grids[-1]) if last and not above and last.bottom > PAGE_END * page.height else None
         )
     return grids
+
+
+def _add_lines(around: Surroundings, above: Sequence[Glyph], table: Found | None) -> None:
+    """Those over the table come last, since on a page of two columns the others are not its title."""
+    over = [one for one in above if table and one.left < table.edges[-1] and table.edges[0] < one.right]
+    for part in ([one for one in above if one not in over], over):
+        around.add("\n".join(joined(line, " ").text for line in lines_of(part)))
+
+
+def _warn(grid: Grid, page: Page) -> None:
+    warnings = [ocr.WARNING] * page.is_scan
+    if any(UNKNOWN in cell for row in grid.rows for cell in row):
+        warnings.append(f"the file does not say what some characters of this table are; they are shown as {UNKNOWN}")
+    grid.warnings = list(dict.fromkeys([*grid.warnings, *warnings]))
 
 
 def _goes_on(before: Found, table: Found, above: Sequence[Glyph], height: float) -> bool:
@@ -196,7 +210,7 @@ def _goes_on(before: Found, table: Found, above: Sequence[Glyph], height: float)
     has_same_header = table.grid.rows[0] == before.grid.rows[0]
     is_alike = max(shifts) - min(shifts) <= SAME_EDGE * (8 if is_unruled else 1)
     others = [one for one in above if one.text not in before.grid.heading and not _CONTINUED.search(one.text)]
-    is_head = len(others) == 1 and others[0].y < MARGIN / 2 * height and not has_same_header
+    is_head = len({round(one.y) for one in others}) == 1 and others[0].y < MARGIN / 2 * height and not has_same_header
     return (
         (is_alike or has_same_header) and (not others or is_head) and (has_same_header or not table.grid.header_marks)
     )

@@ -81,7 +81,10 @@ def frames(across: Sequence[Rule], down: Sequence[Rule]) -> list[tuple[list[Rule
         while ((more := touch[:, touch[rows].any(axis=0)].any(axis=1)) != rows).any():
             rows = more
         found.append(
-            ([across[at] for at in np.flatnonzero(rows)], [down[at] for at in np.flatnonzero(touch[rows].any(axis=0))])
+            (
+                [across[at] for at in np.flatnonzero(rows).tolist()],
+                [down[at] for at in np.flatnonzero(touch[rows].any(axis=0)).tolist()],
+            )
         )
         is_left &= ~rows
     return sorted(
@@ -97,14 +100,23 @@ def ruled_table(across: Sequence[Rule], down: Sequence[Rule], glyphs: Sequence[G
     if len(xs) < 3 or len(ys) < 2:
         return None
     check_size(len(ys), len(xs), MAX_DOCUMENT_CELLS)
-    cells = list(_cells(_walls(down, xs, ys), _walls(across, ys, xs)))
+    sides = _walls(down, xs, ys)
+    cells = list(_cells(sides, _walls(across, ys, xs)))
     owner = {
         (row, at): cell for cell in cells for row in range(cell.top, cell.bottom) for at in range(cell.left, cell.right)
     }
-    within = defaultdict(list)
+    within, cuts, before = defaultdict(list), 0, None
     for one in glyphs:
-        if cell := owner.get((bisect_right(ys, one.y) - 1, bisect_right(xs, one.x) - 1)):
+        row, column = bisect_right(ys, one.y) - 1, bisect_right(xs, one.x) - 1
+        if cell := owner.get((row, column)):
             within[cell].append(one)
+            is_next = (
+                before and before[0] != cell and abs(one.left - before[1].right) + abs(one.y - before[1].y) < TOUCH
+            )
+            cuts += bool(is_next and not sides[column, row])
+            before = cell, one
+    if cuts > 1:  # lines run on where no rule is, as under a box's title tab
+        return None
     lines = {part: own for cell in within for part, own in _parted(cell, lines_of(within[cell]), xs) if own}
     crowded = [own for own in lines.values() if any(map(_is_several_figures, own))]
     if len({cell.left for cell in lines}) < 2 or 4 * len(crowded) > len({cell.top for cell in lines}):
@@ -143,7 +155,7 @@ def _cells(sides: np.ndarray, floors: np.ndarray) -> Iterator[Merge]:
 
 def _is_several_figures(words: Sequence[Glyph]) -> bool:
     phrases = phrases_of(words)
-    return sum(one.is_figure and one.text[-1].isdecimal() for one in phrases) >= max(3, len(phrases) - 2)
+    return sum(one.is_figure and one.text[-1].isdecimal() for one in phrases) >= max(2, len(phrases) - 2)
 
 
 def _parted(cell: Merge, lines: list[list[Glyph]], xs: Sequence[float]) -> Iterator[tuple[Merge, list[list[Glyph]]]]:

@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from koreapas.tables.readers.lines import is_missing, is_number
@@ -11,11 +12,15 @@ from koreapas.text import tidy
 
 # Distances are in the sizes of the characters beside them.
 WORD_GAP, PHRASE_GAP, SPACED_OUT = 0.2, 0.75, 2.5
+COLUMN_GAP = 1.6
 SAME_LINE = 0.45
 SMALL, LIFTED = 0.85, 0.12  # a superscript's size, and how far its middle is above its line's
 WATERMARK_SIZE = 2.5  # times the page's usual
 MAX_TILT = 0.05
 
+UNKNOWN = "\ufffd"
+
+_UNMAPPED = re.compile(r"\(cid:\d+\)")  # its font does not say which character it is
 _SYLLABLE = re.compile(r"\(?[가-힣]\)?")
 _GLUED_PERIODS = re.compile(r"\d{1,2}\.\d{1,2}[월일]|\d{4}년")
 
@@ -54,7 +59,9 @@ def joined(glyphs: Sequence[Glyph], gap: str = "") -> Glyph:
 def seen_glyphs(characters: Sequence[dict[str, Any]]) -> list[Glyph]:
     """Without a watermark, which is tilted or very large, and with bold that was drawn twice only once."""
     level = [one for one in characters if abs(one["matrix"][1]) <= MAX_TILT * abs(one["matrix"][0]) and one["upright"]]
-    glyphs = [Glyph(one["text"], one["x0"], one["x1"], one["top"], one["bottom"]) for one in level]
+    glyphs = [
+        Glyph(_UNMAPPED.sub(UNKNOWN, one["text"]), one["x0"], one["x1"], one["top"], one["bottom"]) for one in level
+    ]
     usual = statistics.median(one.size for one in glyphs) if glyphs else 0
     kept: list[Glyph] = []
     near: dict[tuple[str, int, int], Glyph] = {}
@@ -132,6 +139,15 @@ def _goes_on(last: Glyph, word: Glyph, is_label: bool) -> bool:
     if is_label and (last.text == "-" or word.is_figure):
         return gap < SPACED_OUT and not word.is_figure  # a bullet goes with its label, and the first figure does not
     return gap < PHRASE_GAP and not all(one.is_figure or one.text[:1].isdecimal() for one in (last, word))
+
+
+def runs_of(words: Sequence[Glyph]) -> list[Glyph]:
+    """The parts of a line that belong to different columns of a page."""
+    runs = [[words[0]]]
+    for before, word in pairwise(words):
+        runs += [[]] * (word.left - before.right > COLUMN_GAP * word.size)
+        runs[-1].append(word)
+    return [joined(run, " ") for run in runs]
 
 
 def text_of(words: Iterable[Glyph]) -> str:

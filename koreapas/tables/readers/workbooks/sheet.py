@@ -1,6 +1,6 @@
 """One sheet as its file stores it, and the grid that its author sees."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -80,7 +80,7 @@ class Sheet:
             for at in (at for at, cell in enumerate(line) if at in self.hidden_columns and cell != ""):
                 line[at] = ""
                 columns.add(at)
-        said = [
+        said: list[tuple[Sequence[object], str]] = [
             (rows, "hidden rows are left out ({}); unhide them to count them"),
             ([*map(column_letters, sorted(columns))], "hidden columns are left out ({}); unhide them to use them"),
             (folded, "rows that a filter or a collapsed group hides are counted ({})"),
@@ -94,6 +94,5 @@ def _text(cell: Any) -> str:
     return cell_text(cell) if type(cell) in (int, float) else shown(cell, "").text
 
 
-def _listed(places: Collection[object]) -> str:
-    first: Iterable[object] = list(places)[:NAMED]
-    return ", ".join(map(str, first)) + (f" and {len(places) - NAMED:,} more" if len(places) > NAMED else "")
+def _listed(places: Sequence[object]) -> str:
+    return ", ".join(map(str, places[:NAMED])) + (f" and {len(places) - NAMED:,} more" if len(places) > NAMED else "")
