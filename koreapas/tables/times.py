@@ -8,7 +8,7 @@ import numpy as np
 
 from koreapas.tables.column import Column, Kind
 from koreapas.values.dates import ORDERS
-from koreapas.values.periods import NO_YEAR, TERM_ZERO, Grain, Period, read_period
+from koreapas.values.periods import DAY, NO_YEAR, TERM_ZERO, Grain, Period, read_period
 
 MIN_SHARE = 0.8  # of its distinct texts
 
@@ -16,6 +16,8 @@ _TIME_HEADER = re.compile(
     r"(?:[연년]도|[연년]월일?|시점|시기|기간|일자|일시|날짜|일|월|^[연년]|^해|분기|시즌|기수)별?(?: ?\(.*\))?$"
     r"|(?<![a-z])(?:year|date|month|period|season|time|ym)(?![a-z])"
 )
+_DAY_HEADER = re.compile(r"(?:[가-힣]{2}일|일자|날짜|date)$")
+_SERIAL, _SERIAL_OF_1970 = re.compile(r"[2-5]\d{4}"), 25569
 _NAMELESS = re.compile(r"|구 ?분|항목")
 _MONTH_HEADER = re.compile(r"(?:[가-힣]{2} ?)?(?<![개년연])월별?|month")
 _LIKE_A_NUMBER = re.compile(r"[\d.]*\d")
@@ -39,6 +41,13 @@ def read_times(
         return None
     if _MONTH_HEADER.fullmatch(header) and all(text.isdecimal() and 1 <= int(text[:3]) <= 12 for text in sample):
         return Times([Period.of(NO_YEAR, int(text), grain=Grain.MONTH) if text.isdecimal() else None for text in texts])
+    if _DAY_HEADER.search(header) and all(map(_SERIAL.fullmatch, sample)):  # as a spreadsheet stores a date
+        return Times(
+            [
+                Period((int(text) - _SERIAL_OF_1970) * DAY, Grain.DAY) if _SERIAL.fullmatch(text) else None
+                for text in texts
+            ]
+        )
     if not _may_be_times(header, sample, is_leading):
         return None
     has_orders = any("/" in text or _THREE_PARTS.match(text) for text in sample)

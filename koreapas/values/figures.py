@@ -37,7 +37,9 @@ _DOWN = re.compile(r"^(?:[↓⬇↘]|영하|마이너스|지하(?= ?\d+ ?층)|b(
 _UP = re.compile(r"^(?:[↑⬆↗]|영상|지상(?= ?\d+ ?층)) ?|(?<=\d)f$")
 _ARROW_AFTER = re.compile(r"(\d.*?) ?([↑↓▲▼▽])")
 _NIL = ("무료", "면제", "free")
-_SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!|#+)|=\S.*")
+_SPREADSHEET_ERROR = re.compile(
+    r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!|#+)|=\S.*|[-+]?(?i:inf|infinity)"
+)
 _MISTYPED = re.compile(r"[\d,.]*\d[\d,.]*[OolI][\d,.OolI]*")
 _PHONE = re.compile(r"(?:\+?\d{2,4}[-) .]\d{3,4}[- .]\d{4}|1[5-8]\d\d-\d{4})(?:[~,/]\d+)?")
 

@@ -160,7 +160,7 @@ def test_figures_as_people_write_them(cells, expected):
     assert sum_of(koreapas.Table(["값"], [[cell] for cell in cells.split("; ")]), "값") == expected
 
 
-@pytest.mark.parametrize("cell", ["9" * 400, "10³", "1,50"])
+@pytest.mark.parametrize("cell", ["9" * 400, "10³", "1,50", "inf"])
 def test_a_figure_that_cannot_be_read_stops_a_sum(cell):
     with pytest.raises(koreapas.KoreapasError, match="A4"):
         sum_of(koreapas.Table(["값"], [["1,200"], ["3,400"], [cell], ["7"], ["8"]]), "값")
@@ -171,6 +171,11 @@ def test_even_evidence_on_dates_names_the_option_which_settles_it(read):
     with pytest.raises(koreapas.KoreapasError, match="--date-order"):
         items(read(text)[0], *latest)
     assert [items(read(text, date_order=order)[0], *latest) for order in ("mdy", "dmy")] == [["가"], ["나"]]
+
+
+def test_a_spreadsheets_serial_numbers_under_a_dates_header_are_dates(read):
+    (table,) = read("지점,개점일 / 가,44257 / 나,43789")
+    assert items(table, where(equals("개점일", "2021-03-02")), select("지점")) == ["가"]
 
 
 def test_a_lone_surrogate_in_a_question_is_a_plain_error():
