@@ -4,8 +4,7 @@ from pathlib import Path
 
 from koreapas.errors import KoreapasError
 from koreapas.files import read_text
-from koreapas.tables.readers.delimited import delimited_grid
-from koreapas.tables.readers.spreadsheets import spreadsheet_grids
+from koreapas.tables.readers.reading import read_grids
 from koreapas.text import tidy
 
 _QUESTION_HEADERS = ("question", "questions", "질문")
@@ -15,10 +14,8 @@ def read_questions(path: Path) -> list[str]:
     """One a line; or, in a CSV file or a workbook's first sheet, the column headed question or 질문."""
     suffix = path.suffix.lower()
     try:
-        if suffix in (".xlsx", ".xls"):
-            rows = next(spreadsheet_grids(path, None)).rows
-        elif suffix in (".csv", ".tsv"):
-            rows = delimited_grid(path).rows
+        if suffix in (".xlsx", ".xls", ".csv", ".tsv"):
+            rows = read_grids(path)[0].rows
         else:
             rows = [[tidy(line)] for line in read_text(path).splitlines()]
     except Exception as error:  # as in read_tables, a damaged file trips its parser anywhere

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from koreapas.answers.answer import Answer
-from koreapas.tables.readers.delimited import delimited_grid
-from koreapas.tables.readers.spreadsheets import spreadsheet_grids
+from koreapas.tables.readers.reading import read_grids
 from koreapas.tables.writing import write_csv, write_xlsx
 
 WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
@@ -16,7 +15,7 @@ _COLUMNS += ["operation", "formula"]
 
 
 def is_answers(path: Path) -> bool:
-    grids = list(spreadsheet_grids(path, None)) if path.suffix.lower() == ".xlsx" else [delimited_grid(path)]
+    grids = read_grids(path)
     return [grid.rows[0] for grid in grids] in ([_COLUMNS], [_COLUMNS[: _COLUMNS.index("operation")]])
 
 

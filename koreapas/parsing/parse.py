@@ -62,7 +62,8 @@ class Parse:
         whole = np.logaddexp.reduce([*anyhow, self.scores.no_query])
         chances = 1 - np.exp(-costs)
         for place, one in enumerate(self.candidates):
-            if vetoed := [*places_of(vetoed_pieces(self.reading, one.draft))]:
+            vetoed = [*places_of(vetoed_pieces(self.reading, one.draft))]
+            if vetoed or not one.draft.state.read:
                 harmless[place] += np.log(VETOED)
                 chances[place, vetoed] = 1 - VETOED
         return np.exp(harmless - whole), np.exp(anyhow - whole), chances

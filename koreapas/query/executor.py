@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import numpy as np
 
@@ -100,5 +101,5 @@ class Executor:
 
 
 def _names(table: Table) -> list[str]:
-    source = [table.source.file, table.source.sheet] if table.source else []
+    source = [table.source.file, PurePath(table.source.file).name, table.source.sheet] if table.source else []
     return [name for name in dict.fromkeys([*source, table.title]) if name]

@@ -46,7 +46,7 @@ _ADDED: Settings = {
     "head.tapas.cell_selection_preference": 0.5,
     "head.tapas.average": "ratio",
     "head.parser.size": 96,
-    "head.parser.max_features": 8000,
+    "head.parser.max_features": 12000,
     "head.parser.dropout": 0.2,
     "head.parser.bias_penalty": 0.5,
     "head.parser.vector_penalty": 30.0,

@@ -56,7 +56,7 @@ def test_mistakes_get_one_line(fruit_run, fruit_csv, tmp_path):
 
 def test_read_prints_the_tables_without_loading_a_model(fruit_csv):
     (table,) = json.loads(run("koreapas", "read", fruit_csv, "--json").stdout)
-    assert table == {
+    assert {key: table[key] for key in ("title", "header", "rows")} == {
         "title": "",
         "header": ["과일", "가격", "산지"],
         "rows": [["사과", "12", "나주"], ["포도", "35", "청송"], ["수박", "90", "부산"]],

@@ -16,7 +16,7 @@ from tests.support import cli, killed_at, run, train_here
 
 SMALL = ["+exp=quickstart", "data.generated=40", "data.computed=40", "data.written=120", "trainer.max_epochs=2"]
 SMALL += ["loader.batch_size=16", "head.parser.size=16", "head.parser.max_features=1500"]
-TOTAL = "토너 매출액 합계는?"
+MEAN = "토너 매출액 평균은?"
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +28,12 @@ def trained(tmp_path_factory):
 
 def test_the_quickstart_needs_no_data_and_no_backbone(trained):
     for name in ("model", "checkpoints/best.ckpt"):
-        assert koreapas.load(trained / name).ask(LEDGER, TOTAL, decline=False).text == "630000"
+        assert koreapas.load(trained / name).ask(LEDGER, MEAN, decline=False).text == "210000"
 
 
 def test_its_export_answers_as_it_does(trained, tmp_path):
     cli("export", "-m", trained, "--onnx", "--int8", "--out", tmp_path / "out")
-    before, after = (koreapas.load(path).ask(LEDGER, TOTAL, decline=False) for path in (trained, tmp_path / "out"))
+    before, after = (koreapas.load(path).ask(LEDGER, MEAN, decline=False) for path in (trained, tmp_path / "out"))
     assert (after.text, after.confidence) == (before.text, before.confidence)
     assert 'class="answer"' in after._repr_html_()
 
@@ -43,14 +43,14 @@ def test_an_interrupted_run_goes_on(tmp_path):
     with killed_at(6):
         train_here(*arguments)
     assert train_here(*arguments)["run"]["steps"] == 12
-    assert koreapas.load(tmp_path).ask(LEDGER, TOTAL, decline=False).text == "630000"
+    assert koreapas.load(tmp_path).ask(LEDGER, MEAN, decline=False).text == "210000"
 
 
 def test_two_processes_train_one_parser(trained, tmp_path):
     run("koreapas-train", *SMALL, f"output_dir={tmp_path}", "trainer.devices=2")
     one, two = (json.loads((folder / "metrics.json").read_text()) for folder in (trained, tmp_path))
     assert (two["run"]["devices"], two["count"]) == (2, one["count"])
-    assert koreapas.load(tmp_path).ask(LEDGER, TOTAL, decline=False).text == "630000"
+    assert koreapas.load(tmp_path).ask(LEDGER, MEAN, decline=False).text == "210000"
 
 
 def test_the_loss_in_torch_is_the_log_of_the_probability_that_numpy_gives():

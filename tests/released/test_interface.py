@@ -32,7 +32,7 @@ FLAGS = {
     "multihop score": "--aliases --json",
     "multihop ask": "--model -m --device --json",
 }
-DELETED_SETTINGS = {"head.superlatives"}
+DELETED_SETTINGS = {"head.superlatives", "encoding.programs", "encoding.surface_features"}
 LIBRARIES, QUESTION = ROOT / "examples/libraries.csv", "별빛도서관의 좌석 수는?"
 
 

@@ -140,7 +140,7 @@ def test_decoded_answers_match_and_are_executed(tmp_path):
         (cells,), (number,) = tokenizer.convert_logits_to_predictions(
             inputs, outputs.logits, outputs.logits_aggregation
         )
-        answer = koreapas.load(tmp_path / str(seed)).ask(table, "what now?")
+        answer = koreapas.load(tmp_path / str(seed)).ask(table, "what now?", decline=False)
         assert [(cell.row, cell.column) for cell in answer.cells] == cells
         if cells:
             values = [int(table.rows[row][column]) for row, column in cells]
@@ -216,7 +216,7 @@ def test_a_checkpoint_with_no_trained_head_is_refused(tmp_path):
 def test_fine_tuning_keeps_a_checkpoints_head(tmp_path):
     model, _ = save_tapas(tmp_path, **WEAK)
     backbone = read_backbone(str(tmp_path))
-    assert backbone.head == "tapas_qa" and torch.equal(
+    assert backbone.head == "tapas" and torch.equal(
         backbone.weights["head.cell_scorer.weight"][0], model.output_weights
     )
 

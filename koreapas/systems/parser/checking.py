@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from koreapas.answers.answer import Alternative, Answer, Choice
 from koreapas.answers.items import same_items
+from koreapas.answers.of_result import reading_warnings
 from koreapas.answers.operations import OPERATIONS
 from koreapas.datasets.example import Example
 from koreapas.encoding.indexed_table import IndexedTable
@@ -43,6 +44,8 @@ class Checked:
     def answer(self, question: str, tables: Mapping[int, IndexedTable], threshold: float | None, memory: Any) -> Asked:
         own, parsed = memory or (None, None)
         answer, after = self.model.answer(question, tables, threshold, own)
+        read = reading_warnings(tables[number].table for number in sorted({cell.table for cell in answer.cells}))
+        answer = replace(answer, warnings=[*answer.warnings, *read])
         if threshold is None or answer.text is None:
             return Asked(answer, (after, parsed))
         decision = self.parser().decide(question, tables, parsed)

@@ -77,13 +77,8 @@ def join_header(lines: Sequence[Line], columns: Sequence[int]) -> list[str]:
 
 def header_paths(lines: Sequence[Line], columns: Sequence[int]) -> list[tuple[str, ...]]:
     levels = [[line.cells[column] for column in columns] for line in lines]
-    if (
-        len(lines) > 1
-        and len(columns) > 2
-        and all(levels[-1][:2])
-        and not levels[-1][-1]
-        and not any(own[0] for own in levels[:-1])
-    ):
+    keys = len(list(takewhile(bool, levels[-1]))) if levels else 0
+    if 1 < keys < len(columns) - 1 and not any(levels[-1][keys:]) and not any(level[0] for level in levels[:-1]):
         # Above a pivot table's last key stands the name of what its columns are, which is not that key's.
         levels[:-1] = [["" if key else name for key, name in zip(levels[-1], level)] for level in levels[:-1]]
     # With no merge on record, an upper name also covers the blanks to its right, within its own group.

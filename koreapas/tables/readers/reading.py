@@ -13,6 +13,7 @@ from koreapas.errors import KoreapasError, first_line
 from koreapas.files import existing_file, visible_files
 from koreapas.tables.frames import as_table
 from koreapas.tables.readers.containers import SUFFIXES, file_format
+from koreapas.tables.readers.grid import Grid
 from koreapas.tables.readers.joining import joined
 from koreapas.tables.readers.limits import check_size
 from koreapas.tables.readers.structure import tables_of
@@ -100,14 +101,11 @@ def _no_collection() -> Iterator[None]:
 
 def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]:
     kind = file_format(path)
-    if sheet is not None and kind not in _WORKBOOKS:
-        raise KoreapasError("it is not a workbook, so it has no sheets; choose with --table")
-    if kind == "parquet":
+    if kind == "parquet" and sheet is None:
         return [_parquet_table(path)]
-    grids = (
-        workbook_grids(path, _reader(_WORKBOOKS[kind]), sheet) if kind in _WORKBOOKS else _reader(_OTHERS[kind])(path)
-    )
-    tables = [table for grid in grids for table in tables_of(grid, str(path), header_rows, reshapes=True)]
+    tables = [
+        table for grid in read_grids(path, sheet) for table in tables_of(grid, str(path), header_rows, reshapes=True)
+    ]
     if kind not in ("delimited", *_WORKBOOKS):
         return joined([table for table in tables if not _is_box(table)])
     if with_rows := [table for table in tables if table.rows]:  # the rest are cover sheets
@@ -115,6 +113,16 @@ def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]
     if not tables:
         raise KoreapasError("it is empty")
     return tables
+
+
+def read_grids(path: Path, sheet: str | None = None) -> list[Grid]:
+    """Its cells as they stand, with no guess at their roles."""
+    kind = file_format(path)
+    if kind in _WORKBOOKS:
+        return workbook_grids(path, _reader(_WORKBOOKS[kind]), sheet)
+    if sheet is not None:
+        raise KoreapasError("it is not a workbook, so it has no sheets; choose with --table")
+    return list(_reader(_OTHERS[kind])(path))
 
 
 def _is_box(table: Table) -> bool:
