@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
 
 from koreapas.parsing.contrasts import contrasted, contrasts
 from koreapas.parsing.fields import Field
 from koreapas.parsing.keys import Key, keys
 from koreapas.parsing.measures import Measure, measures, side_by_side
 from koreapas.parsing.pairs import Pairs
-from koreapas.parsing.parts import Part, Role, State, when
+from koreapas.parsing.parts import Role, State, when
 from koreapas.parsing.reading import Reading
+from koreapas.parsing.reductions import Reductions
 from koreapas.parsing.selections import Selection, size_name
 from koreapas.parsing.series import Reduction, Series
-from koreapas.query.expressions.aggregates import Correlation, Count, Counting, Only, Quantile, Statistic, Summary
+from koreapas.query.expressions.aggregates import Count, Summary
 from koreapas.query.expressions.arithmetic import Share
 from koreapas.query.expressions.dates import Span
 from koreapas.query.expressions.references import ColumnName
@@ -21,22 +21,6 @@ from koreapas.query.expressions.windows import Previous, RunningSum
 from koreapas.query.node import Expression
 from koreapas.query.steps.columns import Unpivot
 from koreapas.tables.views import ITEM_NAME, VALUE_NAME
-
-# Of each: its prior with no cue, and its cues.
-_STATISTICS: dict[Statistic, tuple[float, list[str]]] = {
-    "sum": (-1.5, ["sum", "all", "and"]),
-    "mean": (-3.5, ["mean"]),
-    "median": (-6.0, ["median"]),
-    "stdev": (-6.0, ["stdev"]),
-    "variance": (-6.0, ["variance"]),
-    "max": (-6.0, ["most", "high", "late"]),
-    "min": (-6.0, ["most", "low", "early"]),
-}
-_COUNTS: dict[Counting, tuple[str, float]] = {
-    "count_distinct": ("distinct", -2.5),
-    "count_missing": ("missing", -9.0),
-    "count_duplicates": ("duplicate", -9.0),
-}
 
 
 class SeriesMaker:
@@ -47,12 +31,8 @@ class SeriesMaker:
         self.contrasts = contrasts(reading)
         self.pairs = Pairs(self)
         self.by = reading.op("group", Role.OTHER, "by", uncued=-1.0)
-        self.count = reading.op("count", Role.COUNT, "count", "all", "how_much", uncued=-2.0)
-        ops = (
-            (name, reading.op(name, Role.STATISTIC, *tags, uncued=uncued))
-            for name, (uncued, tags) in _STATISTICS.items()
-        )
-        self.statistics = [(name, part) for name, part in ops if name == "sum" or reading.is_offered(part)]
+        self.reductions = Reductions(reading, self.keys)
+        self.count, self.statistics = self.reductions.count, self.reductions.statistics
 
     def all(self, selections: Sequence[Selection]) -> list[Series]:
         promise = self.reading.scorer.promise
@@ -114,7 +94,7 @@ class SeriesMaker:
 
     def _reduced(self, base: Series) -> Iterator[Series]:
         measure = base.measure
-        reductions = list(self._reductions(base))
+        reductions = list(self.reductions.of(base))
         for reduction in reductions:
             if reduction.name != "only":
                 note = self.note(
@@ -144,80 +124,7 @@ class SeriesMaker:
             yield from self._over_rows(base, measure)
         if not measure:
             yield from self._by_header(base)
-            yield from self._of_columns(base)
-
-    @cached_property
-    def counting(self) -> Part:
-        """The rows of a table of statistics are seldom what is counted."""
-        profile = self.reading.profile
-        signs = {
-            "unpivoted": bool(profile.view),
-            "with totals": any(one.totals for one in profile.fields),
-            "of measures": any(one.measures for one in profile.fields),
-            "one figure": len(profile.measures) == 1
-            and not any("unique" in one.traits for one in profile.of_kind("text", "code")),
-        }
-        return self.note(*(f"count: {name}" for name in signs if signs[name]), prior=-1.5 * any(signs.values()))
-
-    def _reductions(self, base: Series) -> Iterator[Reduction]:
-        reading, measure = self.reading, base.measure
-        if not measure:
-            yield Reduction("count", (self.count, self.counting), partial(Count, "count"))
-            return
-        node, classes = (
-            measure.node,
-            sorted(
-                {*measure.fields[0].classes, *measure.fields[0].traits}
-                & {"rate", "level", "price", "score", "age", "percentages", "time"}
-            ),
-        )
-        if measure.kind in ("number", "time"):
-            yield Reduction("only", (self.note("op only"),), partial(Only, node))
-        for name, part in self.statistics if measure.kind not in ("code", "exceeds") else ():
-            if measure.kind != "time" or name in ("min", "max"):
-                features = [f"{name}: of {one}" for one in classes] + reading.reused(part, base.state.read, name)
-                is_wrong_way = name in ("min", "max") and not reading.question.cued(*_STATISTICS[name][1][1:])
-                note = self.note(
-                    *features,
-                    prior=-1.0 * (name == "sum" and bool(classes)) - 4 * is_wrong_way - (name in ("min", "max")),
-                )
-                yield Reduction(name, (part, note), partial(Summary, name, node))
-        has_ends = (
-            reading.question.cued("most") or (reading.question.cued("early") and reading.question.cued("late"))
-        ) and reading.question.cued("gap", "elapsed", "than")
-        if measure.kind in ("number", "time") and (has_ends or "spread" in reading.question.cues):
-            ends = (
-                (0.25, 0.75) if "quantile" in reading.question.cues or "iqr" in reading.question.sentence.text else ()
-            )
-            part = reading.op(
-                "spread",
-                Role.STATISTIC,
-                "spread",
-                "gap",
-                "most",
-                "high",
-                "low",
-                "early",
-                "late",
-                "quantile",
-                "and",
-                is_cued="gap" in reading.question.cues or not has_ends,
-            )
-            yield Reduction("spread", (part,), partial(_spread, node, ends))
-        for amount in (
-            reading.question.amounts if "quantile" in reading.question.cues and measure.kind != "time" else ()
-        ):
-            fraction = amount.size / (
-                4 if amount.size in (1, 2, 3) and amount.unit != "%" else 100 if amount.size >= 1 else 1
-            )
-            claims = [
-                (reading.question.cued("quantile"), Role.STATISTIC),
-                (reading.question.span(amount.start, amount.end).pieces, Role.NUMBER),
-            ]
-            if 0 < fraction < 1:
-                yield Reduction(
-                    "quantile", (reading.part("op quantile", [], claims),), partial(Quantile, node, fraction)
-                )
+            yield from self.reductions.of_columns(base)
 
     def keyed(
         self, base: Series, state: State, selection: Selection, left_out: Field | None = None
@@ -353,47 +260,3 @@ class SeriesMaker:
                     before=before,
                     size=len(fields),
                 )
-
-    def _of_columns(self, base: Series) -> Iterator[Series]:
-        """Counts of a column's values, and the correlation of two."""
-        reading = self.reading
-
-        def scalar(kind: str, value: Expression, *parts: Part) -> Series:
-            return replace(base, state=self.extend(base.state, *parts), shape="scalar", kind=kind, value=value, size=1)
-
-        for op, (tag, uncued) in _COUNTS.items():
-            part = reading.op(op, Role.COUNT, tag, uncued=uncued)
-            if reading.is_offered(part) or (op == "count_distinct" and "count" in reading.question.cues):
-                for key in (
-                    self.keys[:2]
-                    if op == "count_distinct"
-                    else [
-                        Key(one.node, (own,), one, "")
-                        for one, own in reading.best_columns(reading.profile.fields, Role.KEY, 2)
-                    ]
-                ):
-                    is_named = bool(key.parts[0].claims[0][0] & ~base.state.read)
-                    repeats = self.note(
-                        f"{op}: repeats {base.selection.distinct(key.field) < base.size}",
-                        f"{op}: named {is_named}",
-                        prior=-2.0 * (not is_named),
-                    )
-                    yield scalar(op, Count(op, key.node), self.count, part, *key.parts, repeats)
-                yield from when(op != "count_distinct", scalar(op, Count(op), self.count, part))
-        if (
-            "correlation" in reading.question.cues
-            and len(pair := reading.best_columns(reading.profile.measures, Role.OPERAND, 2)) == 2
-        ):
-            yield scalar(
-                "correlation",
-                Correlation(pair[0][0].node, pair[1][0].node),
-                pair[0][1],
-                pair[1][1],
-                reading.op("correlation", Role.STATISTIC, "correlation"),
-            )
-
-
-def _spread(node: Expression, quantiles: Sequence[float], *, where: Expression | None) -> Expression:
-    if quantiles:
-        return contrasted("gap", *(Quantile(node, fraction, where=where) for fraction in quantiles))
-    return contrasted("gap", Summary("min", node, where=where), Summary("max", node, where=where))

@@ -233,7 +233,7 @@ class Pairs:
                 and {"rate", "percentages"} & {*base.measure.fields[0].classes, *base.measure.fields[0].traits}
             )
             features += [f"share: {reduction.name} of {size_name(base.size)}", *when(is_rate, "share: of rates")]
-            doubt = 2.0 * is_rate + (1.5 * (base.size == 1) - self.maker.counting.prior) * (not base.measure)
+            doubt = 2.0 * is_rate + (1.5 * (base.size == 1) - self.maker.reductions.counting.prior) * (not base.measure)
             is_whole = any(
                 group.pieces and reading.question.cue_after(last_of(group.pieces), "among", "than") for group in groups
             )
