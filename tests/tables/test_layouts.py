@@ -119,6 +119,13 @@ def test_a_line_with_two_readings_is_refused_by_its_number(read):
         read("지점,매출,비용 / 가,120,300 / 나,1,340,600 / 다,560,900")
 
 
+def test_a_file_that_lacks_its_last_quote_opens_but_that_cell_is_no_number(tmp_path):
+    (tmp_path / "a.csv").write_text('"구","인구"\n"가","10"\n"나","20"\n"다","30"\n"라","4', encoding="utf-8")
+    assert items(only(tmp_path / "a.csv"), where(equals("구", "나")), select("인구")) == ["20"]
+    with pytest.raises(koreapas.KoreapasError, match="B5"):
+        sum_of(only(tmp_path / "a.csv"), "인구")
+
+
 def test_a_quoted_cell_of_two_lines_stays_one_cell(read):
     assert read('품목,비고 / 펜,파랑 / 자,"길다\n짧다, 둘 다" / 풀,없음')[0].rows[1] == ["자", "길다 짧다, 둘 다"]
 

@@ -64,13 +64,14 @@ def _records(text: str, separator: str) -> tuple[list[list[str]], dict[int, rang
             spanning[len(rows)] = range(line, reader.line_num)
         rows.append(row)
         line = reader.line_num
-    if rows[-1]:
-        start = spanning[len(rows) - 1].start + 1
-        if not text.endswith(("\n", "\r")) and "\n" not in rows[-1][-1].rstrip():
-            raise KoreapasError(
-                f"it is cut short: it ends within a quoted cell of row {start:,}; copy it again, or close that cell"
-            )
+    if not rows[-1]:
+        return rows, spanning
+    last, start = rows[-1], spanning.pop(len(rows) - 1).start + 1
+    if text.endswith(("\n", "\r")) or "\n" in last[-1].rstrip():
         raise KoreapasError(f'a quotation mark in row {start:,} is never closed; close it, or write it as ""')
+    if len(rows) < 2 or any(rows[-2][len(last) :]):
+        raise KoreapasError(f"it is cut short: it ends within a quoted cell of row {start:,}; copy it again")
+    last[-1] = f'"{last[-1].rstrip()}'  # some sites end a download so; with its mark, the cell is no number
     return rows, spanning
 
 
