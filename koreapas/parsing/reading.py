@@ -31,6 +31,7 @@ OFFERED = -2.2  # an operator with no cue is tried if it scores more
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
+_ASKS_A_FIGURE = re.compile(r"(?:최[댓대솟소고저]값|최[대소고저]치)[은는이을를]?$")
 _REQUEST = re.compile(
     "알려|알 ?수|알고|보여|줘|주[세시실겠]|줄[래수]|봐|구[해하]|뽑|찾|궁금|부탁|싶|말해|정리|계산|출력|필요|세어"
 )
@@ -233,7 +234,7 @@ class Reading:
         found = {
             "time": time,
             "name": question.cued("which", "naming") & ~spent & ~time,
-            "number": number & ~time & ~question.cued("how"),
+            "number": bool(_ASKS_A_FIGURE.search(question.sentence.text)) | number & ~time & ~question.cued("how"),
             "percent": question.cued("percent", "growth") & ~spent,
             "groups": question.cued("each") & ~spent,
         }

@@ -24,6 +24,8 @@ from koreapas.query.steps.rows import Distinct
 from koreapas.tables.column import CellFault, Kind
 from koreapas.values.units import stated_unit
 
+SERIES_SLACK = 1.0  # what an ending may gain beyond the promise of its series
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -63,6 +65,9 @@ def search(reading: Reading, effort: Effort) -> list[Candidate]:
     reading.profile.executor.forget()
     endings = Endings(reading, effort.width)
     series = SeriesMaker(reading, effort.width).all(selections(reading, effort.width))
+    promises = [reading.scorer.promise(one.state) for one in series]
+    least = max(promises, default=0) - effort.margin - SERIES_SLACK
+    series = [one for one, promise in zip(series, promises) if promise >= least]
     drafts = sorted((draft for one in series for draft in endings.of(one)), key=lambda draft: -draft.state.score)
     if reading.question.formats:
         drafts = [*(other for draft in drafts[: 2 * effort.runs] for other in _formatted(reading, draft)), *drafts]

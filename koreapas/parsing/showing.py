@@ -12,12 +12,14 @@ from koreapas.parsing.keys import Key, keys
 from koreapas.parsing.parts import Part, Role, State, first_of, last_of, when
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.series import Series
+from koreapas.query.expressions.comparisons import Comparison
 from koreapas.query.expressions.dates import DatePart, PartOfDate
-from koreapas.query.expressions.references import ColumnName, Named
+from koreapas.query.expressions.references import ColumnName, Constant, Named
 from koreapas.query.expressions.texts import Word
 from koreapas.query.node import Expression
 from koreapas.query.steps.columns import Select
 from koreapas.values.periods import Grain
+from koreapas.values.truth import YES
 
 _DATE_PARTS: dict[PartOfDate, Grain] = {"year": Grain.YEAR, "month": Grain.MONTH, "weekday": Grain.WEEK}
 
@@ -101,6 +103,13 @@ class Showing:
         state = reading.extend(self.state, *parts, reading.note(*features, prior=prior))
         return Draft(state, series, lambda: [*self.before(), Select((*leading, *columns()))], name, output)
 
+    @cached_property
+    def _has_loose_words(self) -> bool:
+        """Such a word may name a column in a way that no lexicon knows."""
+        pieces = self.outputs.question.pieces
+        unread = (piece for place, piece in enumerate(pieces) if place and not self.state.read >> place & 1)
+        return any(all(tag == "word" or tag.startswith("noun:") for tag in piece.tags) for piece in unread)
+
     def _figure(self) -> list[Expression]:
         figure, kind = self.series.figure, self.series.kind
         return [Named(figure, NAMES[kind]) if kind in NAMES and not isinstance(figure, ColumnName) else figure]
@@ -135,6 +144,11 @@ class Showing:
             "bounded": (any(atom.field is one and not atom.is_naming for atom in selection.atoms), 0.0),
             "blank": (series.size > 0 and not values, -1.0),
             "not those named": (is_top and pins < 2 and not is_named and selection.names_several, -2.0),
+            "nothing asks for it": (
+                is_top
+                and not (is_named or pins or reading.context or "names rows" in one.traits or self._has_loose_words),
+                -1.5,
+            ),
             f"repeats, {'named' if is_named else 'unnamed'}": (
                 is_top and one.kind != "number" and 1.5 * values < series.size,
                 -1.0,
@@ -145,7 +159,9 @@ class Showing:
         prior = sum(cost for holds, cost in signs.values() if holds) + 1.5 * (pins == 2 and how != "all")
         prior -= 1.5 * ("output: words taken" in reused)
         if how != "all" or (series.value is None and one.kind != "number"):
-            yield self._draft("name", list, [part], prior - 0.5 * (self.size > 1), one, facts, [one.node])
+            is_test = one.kind == "flag" and reading.asks_whether  # answered with 예, where the cell says Y
+            shown = Comparison("=", one.node, Constant(YES)) if is_test else one.node
+            yield self._draft("name", list, [part], prior - 0.5 * (self.size > 1), one, facts, [shown])
             for tag, asked in when(one.kind == "time", *self.outputs.date_parts):
                 if one.grain > _DATE_PARTS[tag]:
                     yield self._draft("part", list, [part, asked], prior - 0.5, None, facts, [DatePart(one.node, tag)])

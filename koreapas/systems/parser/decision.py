@@ -20,6 +20,7 @@ from koreapas.parsing.unread import unread_words
 from koreapas.particles import with_particle
 
 ALTERNATIVES = 3
+LIKELY_FAULT = 0.4  # from which a cell that cannot be read is the cause, whatever words are unread
 RIVAL = 0.4  # of the best reading's probability, from which another makes the question ambiguous
 UNFILLED = 3.0  # off the log-odds of a table that is a form still to be filled in
 HEADER_WEIGHT = 3.0  # of a header that the question has whole, beside one that it has nothing of
@@ -118,7 +119,8 @@ class Decision:
         heat_map = HeatMap.of_cells(parse.reading.profile.table, [], 0.0)
         confidence = first.confidence if first and first.candidate.items else 0.0
         blank = Answer(self.question, None, [], confidence, heat_map=heat_map)
-        if unread := unread_words(parse):
+        is_faulty = first is not None and bool(first.candidate.fault) and first.confidence >= LIKELY_FAULT
+        if not is_faulty and (unread := unread_words(parse)):
             words = with_particle(", ".join(f"'{word}'" for word in unread.words), "을")
             explanation = f"{words} 표에서 찾지 못했거나 이해하지 못해 답하지 않았습니다."
             return replace(blank, reason=unread.reason, unread=unread.words, explanation=explanation)

@@ -9,7 +9,7 @@ from koreapas.language.lexicon import WordLists
 from koreapas.parsing.search import Effort
 from koreapas.systems.answering.settings import AnswerSettings
 
-ANSWERING_MARGIN, TRAINING_MARGIN = 9.0, 20.0
+ANSWERING_MARGIN, TRAINING_MARGIN = 7.0, 20.0
 
 
 @dataclass(frozen=True)
