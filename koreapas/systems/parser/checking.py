@@ -25,7 +25,7 @@ class Strictness(NamedTuple):
 
 # The retired heads that compute learnt from generated questions, and are wrong far more often than the parser.
 WARY = Strictness(lacking=0.9, plausible=0.1, other_cell=0.0, computation=0.0)
-TRUSTING = Strictness(lacking=0.95, plausible=0.02, other_cell=0.7, computation=0.1)
+TRUSTING = Strictness(lacking=0.995, plausible=0.02, other_cell=0.8, computation=0.2)
 
 _REMEDY = "기본 모델에 물으려면 --model 없이 실행하세요."
 
