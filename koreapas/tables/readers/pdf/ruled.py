@@ -105,7 +105,8 @@ def ruled_table(across: Sequence[Rule], down: Sequence[Rule], glyphs: Sequence[G
     owner = {
         (row, at): cell for cell in cells for row in range(cell.top, cell.bottom) for at in range(cell.left, cell.right)
     }
-    within, cuts, before = defaultdict(list), 0, None
+    within, cuts = defaultdict(list), 0
+    before: tuple[object, Glyph] | None = None
     for one in glyphs:
         row, column = bisect_right(ys, one.y) - 1, bisect_right(xs, one.x) - 1
         if cell := owner.get((row, column)):
