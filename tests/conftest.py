@@ -3,6 +3,7 @@ import tarfile
 
 # Before any library reads them: the tests download nothing, and share their cores with each other.
 os.environ.update(HF_HUB_OFFLINE="1", OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+os.environ["KOREAPAS_CACHE_MB"] = "0"
 for name in [name for name in os.environ if name.startswith("WANDB_")]:
     del os.environ[name]
 

@@ -21,6 +21,8 @@ class Cell:
     row: int
     column: int
     text: str
+    file: str = field(default="", compare=False)
+    sheet: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,8 @@ class Answer:
     unit: str | None = None
     place: Place | None = None
     # For declining: the table lacks the "entity" or the "attribute", the "units" do not mix, the result is "empty",
-    # the question is "ambiguous", or the model is "unsure". Another model's answer may be "beyond" it or "disputed".
+    # an unreadable file leaves it "incomplete", the question is "ambiguous", or the model is "unsure". Another model's
+    # answer may be "beyond" it or "disputed".
     reason: str | None = None
     alternatives: list[Alternative] = field(default_factory=list, repr=False)
     heat_map: HeatMap | None = field(default=None, repr=False, compare=False)

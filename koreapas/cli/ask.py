@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from koreapas.cli.options import (
+    CacheOption,
     DateOrderOption,
     DeviceOption,
     HeaderRowsOption,
     JsonOption,
+    MoreFilesOption,
     OptionalModel,
     OverwriteOption,
     SheetOption,
@@ -31,9 +33,7 @@ def ask(
     file: Annotated[Path, typer.Argument(help="A file with tables, or a folder of such files.")],
     questions: Annotated[list[str] | None, typer.Argument(metavar="QUESTION...")] = None,
     model: OptionalModel = None,
-    more_files: Annotated[
-        list[Path] | None, typer.Option("--file", "-f", help="Another file or folder. Repeatable.")
-    ] = None,
+    more_files: MoreFilesOption = None,
     question_file: Annotated[
         Path | None, typer.Option("--questions", help="A text, CSV or Excel file of questions.")
     ] = None,
@@ -47,6 +47,7 @@ def ask(
     table: TableOption = None,
     header_rows: HeaderRowsOption = None,
     date_order: DateOrderOption = None,
+    cache: CacheOption = True,
     device: DeviceOption = None,
     as_json: JsonOption = False,
     conversation: Annotated[
@@ -74,11 +75,15 @@ def ask(
     if out:
         inputs = [file, *(more_files or []), question_file, model]
         check_output(out, is_answers, inputs, overwrite, replaces_ours=False)
-    tables = [
-        one
-        for path in (file, *(more_files or []))
-        for one in tables_at(path, out, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
-    ]
+    tables = tables_at(
+        [file, *(more_files or [])],
+        [*filter(None, [out, question_file])],
+        cache=cache,
+        sheet=sheet,
+        table=table,
+        header_rows=header_rows,
+        date_order=date_order,
+    )
 
     loaded = load(model, device=device)
     if conversation:
@@ -109,12 +114,11 @@ def _typed_questions() -> Iterator[str]:
     return takewhile(bool, map(str.strip, sys.stdin))
 
 
-def tables_at(path: Path, out: Path | None, **options: Any) -> list["Table"]:
-    from koreapas.tables.readers.reading import read_folder, read_tables
+def tables_at(paths: list[Path], leave_out: list[Path], **options: Any) -> list["Table"]:
+    from koreapas.tables.readers.reading import read_paths
 
-    tables = read_folder(path, leave_out=out, **options) if path.is_dir() else read_tables(path, **options)
+    tables = read_paths([path.expanduser() for path in paths], leave_out, **options)
     if not any(table.rows for table in tables):
-        raise KoreapasError(
-            f"{path} has {'no rows under its header' if tables else 'no table'}; see it with koreapas read"
-        )
+        lack = "no rows under its header" if tables else "no table"
+        raise KoreapasError(f"{paths[0]} has {lack}; see it with koreapas read")
     return tables

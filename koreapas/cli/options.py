@@ -1,6 +1,7 @@
 """What several commands share."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +10,8 @@ ModelOption = Annotated[str, typer.Option("--model", "-m", help="A model folder,
 OptionalModel = Annotated[
     str | None, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id, in place of the default.")
 ]
+MoreFilesOption = Annotated[list[Path] | None, typer.Option("--file", "-f", help="Another file or folder. Repeatable.")]
+CacheOption = Annotated[bool, typer.Option(help="Keep a folder's tables, and read only the files that change.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 DeviceOption = Annotated[str | None, typer.Option(help="cpu, cuda, cuda:1 ... By default a GPU if there is one.")]
 OverwriteOption = Annotated[

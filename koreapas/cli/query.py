@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from koreapas.cli.ask import tables_at
-from koreapas.cli.options import DateOrderOption, HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
+from koreapas.cli.options import (
+    CacheOption,
+    DateOrderOption,
+    HeaderRowsOption,
+    JsonOption,
+    MoreFilesOption,
+    SheetOption,
+    TableOption,
+    print_json,
+)
 from koreapas.errors import KoreapasError
 
 
@@ -21,16 +30,18 @@ def _print_schema(is_asked: bool) -> None:
 def query(
     file: Annotated[Path, typer.Argument(help="A file with tables, or a folder of such files.")],
     query_file: Annotated[typer.FileBinaryRead, typer.Argument(metavar="QUERY.json", help="Or - for standard input.")],
+    more_files: MoreFilesOption = None,
     sheet: SheetOption = None,
     table: TableOption = None,
     header_rows: HeaderRowsOption = None,
     date_order: DateOrderOption = None,
+    cache: CacheOption = True,
     as_json: JsonOption = False,
     schema: Annotated[
         bool, typer.Option("--schema", callback=_print_schema, is_eager=True, help="Print a query's JSON Schema.")
     ] = False,
 ) -> None:
-    """Run a query, written as JSON, on the tables of a file. No model is involved."""
+    """Run a query, written as JSON, on the tables of files or folders. No model is involved."""
     from koreapas.api import run
     from koreapas.cli.terminal import show_answer
     from koreapas.query.grammar import MAX_CHARACTERS
@@ -41,7 +52,16 @@ def query(
     except UnicodeDecodeError:
         raise KoreapasError(f"{query_file.name} is not UTF-8 text; save it as UTF-8") from None
     answer = run(
-        tables_at(file, None, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order), parsed
+        tables_at(
+            [file, *(more_files or [])],
+            [],
+            cache=cache,
+            sheet=sheet,
+            table=table,
+            header_rows=header_rows,
+            date_order=date_order,
+        ),
+        parsed,
     )
     if as_json:
         print_json([answer.to_dict()])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from koreapas.errors import KoreapasError
 from koreapas.files import read_text
-from koreapas.tables.readers.reading import read_grids
+from koreapas.tables.readers.one_file import read_grids
 from koreapas.text import tidy
 
 _QUESTION_HEADERS = ("question", "questions", "질문")

@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from koreapas.cli.options import DateOrderOption, HeaderRowsOption, JsonOption, SheetOption, TableOption, print_json
+from koreapas.cli.options import (
+    CacheOption,
+    DateOrderOption,
+    HeaderRowsOption,
+    JsonOption,
+    SheetOption,
+    TableOption,
+    print_json,
+)
 
 
 def read(
@@ -16,12 +24,15 @@ def read(
     header_rows: HeaderRowsOption = None,
     date_order: DateOrderOption = None,
     rows: Annotated[int, typer.Option(min=0, help="Rows to show of each table; --json has them all.")] = 10,
+    cache: CacheOption = True,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the tables of a file as a model will see them."""
+    """Show the tables of a file or a folder as a model will see them."""
     from koreapas.tables.readers.reading import read_tables
 
-    tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
+    tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order, cache=cache)
+    for unread in tables[0].source.unread_files if tables and tables[0].source else ():
+        print(f"warning: {unread.cause}", file=sys.stderr)
     if not tables:
         print(f"{file} has no table with a header and rows.", file=sys.stderr)
     if as_json:

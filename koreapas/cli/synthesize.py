@@ -36,14 +36,14 @@ def synthesize(
     from koreapas.generation.questions.parts import generate_parts
     from koreapas.generation.questions.variations import excerpt
     from koreapas.generation.questions.wording import Wording
-    from koreapas.tables.readers.reading import read_folder, read_tables
+    from koreapas.tables.readers.reading import read_files, read_tables, table_files
 
     check_output(out, is_generated, [*files, templates], overwrite, replaces_ours=False)
     wording = Wording.load(seed, templates)
     tables = []
     for path in files:
         if path.is_dir():
-            tables += read_folder(path)
+            tables += read_files(table_files(path))
         elif path.suffix.lower() == ".json":
             tables += distinct_tables(read_korwikitq(path))
         else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from rich import box, table
 from rich.console import Console
@@ -19,7 +20,8 @@ _REASONS: dict[str | None, str] = {
     "attribute": "the table has no column for what is asked",
     "units": "those cells hold no numbers, or are in units that do not mix",
     "empty": "no row fits, or its cell is blank",
-    "ambiguous": "the question can be read in two ways, with different answers",
+    "incomplete": "a file that cannot be read may hold some of the rows",
+    "ambiguous": "the question fits two readings or two tables, with different answers",
     "unsure": "the model is too unsure",
     "beyond": "this model cannot work that out; leave out --model for the default one",
     "disputed": "the default model reads the question otherwise; leave out --model for its answer",
@@ -43,7 +45,14 @@ def show_table(shown: Table, number: int, rows: int) -> None:
     columns = max(2, console.width // COLUMN_WIDTH)
     size = f"{len(shown.rows):,} rows, {len(shown.header):,} columns"
     size += f", of which the first {columns} are shown" if columns < len(shown.header) else ""
-    names = filter(None, [f"Table {number}", shown.source and shown.source.sheet, shown.title])
+    names = filter(
+        None,
+        [
+            f"Table {number}",
+            *([PurePath(shown.source.file).name, shown.source.sheet] if shown.source else []),
+            shown.title,
+        ],
+    )
     console.print(_text(" · ".join(map(str, names)), "bold"), _text(f"({size})", "dim"))
     _print_grid(console, shown.header[:columns], [[_text(cell) for cell in row[:columns]] for row in shown.rows[:rows]])
     for warning in shown.source.warnings if shown.source else ():
@@ -91,6 +100,12 @@ def show_answer(answer: Answer) -> None:
         console.print(
             _text("  " + " · ".join(filter(None, [place.file, place.sheet, place.title, name]))), soft_wrap=True
         )
+        if others := [*dict.fromkeys((cell.table, cell.file, cell.sheet) for cell in answer.cells)][1:]:
+            names = [
+                " · ".join(filter(None, [file, sheet])) or f"table {at}" for at, file, sheet in others[:SHOWN_ROWS]
+            ]
+            more = f" and {len(others) - SHOWN_ROWS:,} more" * (len(others) > SHOWN_ROWS)
+            console.print(_text(f"  with {', '.join(names)}{more}"), soft_wrap=True)
         columns = answer.heat_map.lines(1, max(2, console.width // COLUMN_WIDTH))
         rows = [
             [
@@ -101,8 +116,11 @@ def show_answer(answer: Answer) -> None:
         ]
         _print_grid(console, [source.header[column] for column in columns], rows)
     for other in answer.alternatives:
+        where = f"  {other.place.file} {other.place.sheet}".rstrip() * (answer.reason == "ambiguous")
         console.print(
-            _text(f"  {other.confidence:.2f}  {other.cell.text}  {other.formula or other.place.cell_name}", "dim"),
+            _text(
+                f"  {other.confidence:.2f}  {other.cell.text}  {other.formula or other.place.cell_name}{where}", "dim"
+            ),
             soft_wrap=True,
         )
     console.print()

@@ -5,22 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from koreapas.answers.answer import Answer
-from koreapas.tables.readers.reading import read_grids
-from koreapas.tables.writing import write_csv, write_xlsx
+from koreapas.tables.readers.one_file import read_grids
+from koreapas.tables.writing import ANSWER_COLUMNS, is_answers_header, write_csv, write_xlsx
 
 WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
-
-_COLUMNS = ["question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason"]
-_COLUMNS += ["operation", "formula"]
 
 
 def is_answers(path: Path) -> bool:
     grids = read_grids(path)
-    return [grid.rows[0] for grid in grids] in ([_COLUMNS], [_COLUMNS[: _COLUMNS.index("operation")]])
+    return len(grids) == 1 and is_answers_header(grids[0].rows[0])
 
 
 def write_answers(path: Path, answers: Sequence[Answer]) -> None:
-    rows: list[list[Any]] = [_COLUMNS]
+    rows: list[list[Any]] = [ANSWER_COLUMNS]
     for answer in answers:
         place = answer.place
         where = (

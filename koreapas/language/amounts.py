@@ -23,7 +23,7 @@ _SINO = r"(?:[일이삼사오육칠팔구]?[십백천만억조])+"
 _AMOUNT = re.compile(
     rf"(?P<sign>(?<![\w)])-|영하 ?|마이너스 ?)?(?<![\d.:])(?P<digits>{_IN_DIGITS})"
     rf"(?P<th>st|nd|rd|th)?(?: ?(?P<unit>{_UNIT}))?"
-    rf"|(?<![가-힣])(?P<words>{_NATIVE}|{_SINO}) ?(?P<counter>{_UNIT})"
+    rf"|(?<![가-힣])(?!(?<=[위등] )한 )(?P<words>{_NATIVE}|{_SINO}) ?(?P<counter>{_UNIT})"
     rf"|(?<![가-힣])(?P<bare>[일이삼사오육칠팔구십백천][십백천만억]+|둘|셋|넷|다섯|여섯|일곱|여덟|아홉|하나)(?P<nth>째)?"
     rf"|\b(?P<english>{'|'.join(word for word in NUMBER_WORDS if word.isascii())})\b"
 )
@@ -31,6 +31,7 @@ _CLOCK = re.compile(
     r"(?:(오전|오후|아침|저녁|밤|새벽|낮) ?)?(?<![\d:])(\d\d?)"
     r"(?::(\d\d)(?![:\d])| ?시(?![간도군즌])(?: ?(\d\d?) ?분| ?(반))?)"
 )
+_RATE_BASE = re.compile(rf"(?<![가-힣\d.])({_IN_DIGITS}|{_SINO}|한|일) ?(?:{_UNIT}|인|기) ?당(?![일시첨선초])")
 _RANGE_MARK = re.compile(r" ?(?:[~-]|에서|부터|to|and) ?")
 _PLACES = {"첫": 1, "한": 1, "둘": 2, "두": 2, "셋": 3, "세": 3, "넷": 4, "네": 4}
 _DECIMALS = re.compile(
@@ -80,6 +81,14 @@ def amounts_in(sentence: Sentence) -> list[Amount]:
             size = float(shared.size) if shared and shared.size <= high.size else low.size
             found[place] = _written(low.start, low.end, size, high.unit, low.is_scaled or size != low.size)
     return [*found, *_clocks(sentence)]
+
+
+def rate_base_in(sentence: Sentence) -> Amount | None:
+    """The 1만 명당 of 인구 1만 명당, or 한 곳당."""
+    if not (found := _RATE_BASE.search(sentence.folded)):
+        return None
+    size = (amount_in_digits(found[1]) or [None])[0] if found[1][0].isdecimal() else amount_in_words(found[1])
+    return _written(*sentence.span_of(*found.span()), size, "", False) if size else None
 
 
 def _amount(sentence: Sentence, match: re.Match[str]) -> Amount | None:

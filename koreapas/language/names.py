@@ -84,6 +84,8 @@ class Names:
         if any(at not in breaks and is_one_run(text[at - 1], text[at]) for at in (start, end)):
             return None
         starts, ends = (at in breaks or text[at - 1].isascii() != text[at].isascii() for at in (start, end))
+        if not starts and any(start < at < end for at in breaks) and end - start < 4:  # 구가, in 강남구 가로수길
+            return None
         if text[start:end].isdigit() or end - start == 1:  # the 3 of 제3공장 names nothing
             starts, ends = start in breaks, end in breaks
         return Fit.WORDS if starts and ends else Fit.START if starts else Fit.END if ends else Fit.INSIDE

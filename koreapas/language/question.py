@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from koreapas.language.amounts import Amount, Format, amounts_in, formats_in
+from koreapas.language.amounts import Amount, Format, amounts_in, formats_in, rate_base_in
 from koreapas.language.hits import Hit, guessed_hits, lexicon_hits, stem_hits, written_hits
 from koreapas.language.lattice import Edge, Lattice
 from koreapas.language.names import HEADER, Fit, Names
@@ -41,6 +41,7 @@ _ENDING_TAGS = {
 }
 _ENDING_TAGS |= {"present", "whether", "starts", "filler", "each"}
 _BOUND_TAGS = {"at_least", "at_most", "above", "below", "since", "until"}
+_NOT_EVEN_ONE = re.compile(r"(?:하나|한[가-힣]{1,2}|1[가-힣]{1,2})도(?:없|안|못)")
 _VERB_TAGS = {"high", "low", "rise", "fall", "early", "late"}
 _VERB_ENDINGS = set("은는던게아어았었고을나니습운워웠")
 
@@ -72,6 +73,10 @@ class Question:
             hits += lexicon_hits(edge, sentence.text[edge.start : edge.end], names, words)
         amounts, times = amounts_in(sentence), times_in(sentence, words, today)
         self.formats = list(formats_in(sentence))
+        rate = rate_base_in(sentence)
+        self.rate_base = rate.size if rate else 1.0
+        amounts = [one for one in amounts if not rate or not rate.start <= one.start < rate.end]
+        known += [(Edge(rate.start, rate.end, _SUFFIX_COST), {"per", "ratio"})] if rate else []
         figures = [Edge(*span, _FIGURE_COST) for span in _spans(amounts, times, self.formats)]
         edges = [*(edge for edge, _ in known), *(hit.edge for hit in hits), *figures]
         lattice = Lattice(sentence, edges, {edge.start for edge, tags in known if "suffix" in tags})
@@ -89,7 +94,7 @@ class Question:
         self.hits += _guesses(sentence, best, {edge[:2] for edge in edges if edge.cost < 2}, self.hits, names)
         self.slack = {hit.edge: 0.0 if hit.how == "stem" else max(0.0, lattice.slack(hit.edge)) for hit in self.hits}
         self.amounts = []
-        for one in amounts:
+        for one in (one for one in amounts if not _NOT_EVEN_ONE.match(sentence.text, one.start)):
             is_bare = sentence.written(one.start, one.end)[-1].isascii()
             if is_kept(one.start, one.end, _FIGURE_COST, MAX_SLACK if is_bare else MAX_WORD_SLACK):
                 self.amounts.append(one)
@@ -258,6 +263,8 @@ def _says_something(hit: Hit, sentence: Sentence, words: Words) -> bool:
     if "suffix" in tags and hit.edge.start not in sentence.breaks:
         return False
     start, end, _ = hit.edge
+    if start not in sentence.breaks and _is_particles(sentence, start, end, words):
+        return any(spot.fit == Fit.WHOLE for spot in hit.spots)
     is_astride = start not in sentence.breaks and any(start < at < end for at in sentence.breaks)  # 그중 삼계탕
     is_empty = bool(tags & {"suffix", "filler", "most", "both", "that"}) and not any(
         tag.startswith("noun:") for tag in tags
@@ -265,6 +272,11 @@ def _says_something(hit: Hit, sentence: Sentence, words: Words) -> bool:
     is_empty = is_empty or bool(tags & _BOUND_TAGS and hit.how == "written" and len(hit.text) < 3)
     enough = Fit.WHOLE if hit.text.isascii() and tags & {"suffix", "filler"} else Fit.WORDS
     return not (is_empty or is_astride) or any(spot.fit <= enough for spot in hit.spots)
+
+
+def _is_particles(sentence: Sentence, start: int, end: int, words: Words) -> bool:
+    ends = (at for at, tags in words.found_in(sentence.text, start) if at <= end and "suffix" in tags)
+    return any(at == end or _is_particles(sentence, at, end, words) for at in ends)
 
 
 def _guesses(

@@ -10,15 +10,21 @@ _IN_NAMES = r"(?:[^\W_]|[%+#&]|(?<=\d)[.:/~-](?=\d)|(?<=\d),(?=\d{3}))+"
 _WORD, _QUESTION_WORD = re.compile(_IN_NAMES), re.compile(rf"{_IN_NAMES}|[~→]|[<>]=?|=")
 _ACCENTED = {chr(code): unicodedata.normalize("NFD", chr(code))[0] for code in range(0xE0, 0x220)}
 _PLAIN = str.maketrans({**_ACCENTED, "-": "~", "→": "~", ",": None})
+_PADDING = re.compile(r"(?<![\d.:])0(?=\d(?:[-~]\d+)? ?[세시월일])")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|y|ations?|ions?|ings?|ance|ers?|ors?|ed|es|e|s)$")
 
 
+def _folded(text: str) -> str:
+    """05-14세 is 5-14세."""
+    return _PADDING.sub("", fold(text))
+
+
 def words_of(text: str) -> list[str]:
-    return [word.translate(_PLAIN) for word in _WORD.findall(fold(text))]
+    return [word.translate(_PLAIN) for word in _WORD.findall(_folded(text))]
 
 
 def squeezed(text: str, with_signs: bool = False) -> str:
-    return "".join((_QUESTION_WORD if with_signs else _WORD).findall(fold(text))).translate(_PLAIN)
+    return "".join((_QUESTION_WORD if with_signs else _WORD).findall(_folded(text))).translate(_PLAIN)
 
 
 def stem_of(word: str) -> str:
@@ -41,7 +47,7 @@ class Sentence(NamedTuple):
 
     @classmethod
     def of(cls, question: str) -> "Sentence":
-        folded, places, breaks = fold(question), list[int](), {0}
+        folded, places, breaks = _folded(question), list[int](), {0}
         for word in _QUESTION_WORD.finditer(folded):
             places += [place for place in range(*word.span()) if folded[place] != ","]
             breaks.add(len(places))

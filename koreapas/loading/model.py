@@ -136,7 +136,7 @@ class Model:
         tables = {}
         for place, table in enumerate(map(as_table, sources if isinstance(sources, list | tuple) else [sources])):
             known = self._last_asked.get(place)
-            if known and known.table == table and known.table.source == table.source:
+            if known and known.table.is_copy_of(table):
                 tables[place] = known
             elif table.rows and table.header:
                 tables[place] = IndexedTable(Table(table.header, table.rows, table.title, table.source))  # a copy

@@ -20,7 +20,7 @@ def agreement(reading: Reading, draft: Draft, result: Result | None) -> Signs:
     signs = _as_follow_up(reading, reading.context, draft) if reading.context else {}
     if result is None or not result.items:
         return signs | ({"result: empty": -3.0} if result else {"result: fault": -1.5})
-    items, column = result.items, result.values[-1]
+    items, column = result.items, [one for one in result.values if one.known.any()][-1]
     size = "one" if len(items) == 1 else "few" if len(items) <= FEW else "several" if len(items) <= SEVERAL else "many"
     kind = "time" if column.kind.is_time else str(column.kind)
     if column.kind.is_words:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from koreapas.errors import KoreapasError
 from koreapas.language.question import Cue
 from koreapas.parsing.bounds import bounds_of
 from koreapas.parsing.fields import Field
@@ -55,12 +54,7 @@ def make(
 def rows_of(reading: Reading, condition: Expression) -> np.ndarray | None:
     """Where it holds; None if it cannot be asked of this table."""
     if condition not in reading.truths:
-        try:
-            with np.errstate(all="ignore"):
-                scope = reading.profile.executor.scope_after(reading.profile.view)
-                reading.truths[condition] = scope.truth(condition).values == 1
-        except KoreapasError:
-            reading.truths[condition] = None
+        reading.truths[condition] = reading.profile.rows_of(condition)
     return reading.truths[condition]
 
 

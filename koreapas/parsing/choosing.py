@@ -12,7 +12,7 @@ from koreapas.parsing.parts import Role, Signs, State, first_of, last_of, run_of
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.selections import Group, Selection, group_of, size_name
 from koreapas.parsing.time_atoms import time_atoms
-from koreapas.parsing.value_atoms import value_atoms
+from koreapas.parsing.value_atoms import range_atoms, value_atoms
 
 ATOMS_PER_WIDTH = 3
 MAX_JUDGED = 5  # conditions, among which those that change nothing are sought
@@ -21,7 +21,13 @@ HOPELESS = -6.0  # the worth of a condition that is not tried
 
 def selections(reading: Reading, width: int) -> list[Selection]:
     scorer = reading.scorer
-    said = [*value_atoms(reading), *time_atoms(reading), *number_atoms(reading), *column_atoms(reading)]
+    said = [
+        *value_atoms(reading),
+        *range_atoms(reading),
+        *time_atoms(reading),
+        *number_atoms(reading),
+        *column_atoms(reading),
+    ]
     worths = {atom: scorer.worth(atom.part) for atom in (*said, *carried_atoms(reading, said))}
     atoms = sorted((atom for atom in worths if worths[atom] > HOPELESS), key=lambda atom: -worths[atom])
     del atoms[ATOMS_PER_WIDTH * width :]
@@ -53,6 +59,16 @@ def _either(one: Group, other: Group) -> Group:
     return Group((*one.atoms, *other.atoms), one.holds | other.holds, one.names | other.names)
 
 
+def _are_listed(reading: Reading, one: Atom, other: Atom) -> bool:
+    """네이버 차트 is one name, though 네이버 and 차트 are each a part of another."""
+    are_whole = all(atom.kind != "value" or "value: whole" in atom.part.features for atom in (one, other))
+    question, last = reading.question, last_of(one.anchor)
+    marks = question.sentence.marks_after(question.pieces[last].end).strip()
+    return are_whole or bool(
+        marks or question.cued("and", "or", "than", "between", "among", "gap", "ratio", "sum", "each")
+    )
+
+
 def _gathered(reading: Reading, state: State, atoms: list[Atom], alone: dict[Atom, Group]) -> Iterator[Selection]:
     groups: list[Group] = []
     signs: Signs = {}
@@ -68,6 +84,8 @@ def _gathered(reading: Reading, state: State, atoms: list[Atom], alone: dict[Ato
             is_said = all(one.anchor for one in (atom, *groups[apart].atoms))
             how = "said" if is_said else "carried, as both" if reading.pointing("both") else "carried"
             signs[f"rows: either {how}"] = {"said": 0.0, "carried": -1.0}.get(how, 2.0)
+            if is_said and not _are_listed(reading, groups[apart].atoms[-1], atom):
+                signs["rows: either, of parts that nothing joins"] = -2.5
             groups[apart] = _either(groups[apart], new)
     signs |= changes_of(reading, atoms)
     relative = tuple(atom for atom in atoms if atom.is_relative)

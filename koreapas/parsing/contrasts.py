@@ -4,6 +4,7 @@ from koreapas.parsing.parts import Part, Role, last_of
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.arithmetic import Arithmetic, Change, Share
 from koreapas.query.expressions.comparisons import Comparison
+from koreapas.query.expressions.references import Constant
 from koreapas.query.node import Expression
 
 # The cues of each way to set one figure against another; the first is its own.
@@ -28,7 +29,8 @@ NAMES = {
 }
 
 
-def contrasted(op: str, base: Expression, other: Expression) -> Expression:
+def contrasted(op: str, base: Expression, other: Expression, rate_base: float = 1.0) -> Expression:
+    """`rate_base` is the 10,000 of 1만 명당."""
     match op:
         case "change" | "gap" | "growth":
             return Change(op, base, other)
@@ -37,7 +39,8 @@ def contrasted(op: str, base: Expression, other: Expression) -> Expression:
         case "decline":
             return Share(Change("change", other, base), base)
         case "ratio":
-            return Arithmetic("/", other, base)
+            ratio = Arithmetic("/", other, base)
+            return ratio if rate_base == 1 else Arithmetic("*", ratio, Constant(int(rate_base)))
         case "share":
             return Share(other, base)
     return Comparison(">", other, base)
@@ -92,6 +95,8 @@ def orientation(reading: Reading, op: str, base: int, other: int, *more: str) ->
     agreement = (
         (marker(base) != "none") - (marker(other) != "none") + 0.5 * ("earlier" in more) - 0.5 * ("later" in more)
     )
+    if op != "exceeds" and marker(base) == "none" and question.cued("per") & 1 << last_of(other) + 1:
+        agreement -= 4  # 인구 대비 can only be the base
     return reading.note(
         *features, *(f"{way} {name}" for name in more), prior=(-agreement if is_down else agreement) - 0.5
     )

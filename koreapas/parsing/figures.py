@@ -221,7 +221,8 @@ class SeriesMaker:
         """One column's sum against another's, which is not the sum of each row's ratio."""
         if measure.sides and base.size > 1:
             for name, part in (pair for pair in self.statistics if pair[0] in ("sum", "mean")):
-                value = contrasted(measure.kind, *(Summary(name, side) for side in measure.sides))
+                first, second = (Summary(name, side) for side in measure.sides)
+                value = contrasted(measure.kind, first, second, self.reading.question.rate_base)
                 state = self.extend(base.state, part, self.note(f"columns: of {name}s", prior=1.0))
                 yield replace(base, state=state, shape="scalar", value=value, size=1)
                 for own, key, size in self.keyed(base, state, base.selection):

@@ -134,7 +134,10 @@ def _link(question: Question, profile: Profile, one: Field, hits: list[tuple[Hit
             if place < len(question.pieces)
             else ()
         )
-        if wanted and one.classes & MEASURED and question.pieces[place].start not in question.sentence.breaks:
+        is_glued = bool(wanted) and question.pieces[place].start not in question.sentence.breaks
+        if is_glued and one.classes.intersection(wanted):  # the 액 of 사용액, on 사용금액
+            link.asked |= 1 << place
+        elif is_glued and one.classes & MEASURED:
             link.clashing, link.prior = 1 << place, link.prior - 1
             link.features.append("clash")
     return link

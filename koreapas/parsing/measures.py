@@ -106,11 +106,12 @@ def _worked_out(reading: Reading) -> Iterator[Measure]:
                 facing = orientation(
                     reading, op, own, theirs, *["larger" if base.span[1] > other.span[1] else "smaller"]
                 )
-                note = reading.note(
-                    *(f"columns {op}: {name}" for name in fit), prior=cost - 2.5 * (is_alien and op != "ratio")
-                )
+                is_per = op in ("change", "fall", "gap") and not is_closest and _asks_only_per(reading)
+                signs = [*fit, *when(is_per, "of unlike things, by 대비 alone")]
+                doubt = 2.5 * (is_alien and op != "ratio") + 4.0 * is_per
+                note = reading.note(*(f"columns {op}: {name}" for name in signs), prior=cost - doubt)
                 yield Measure(
-                    contrasted(op, base.node, other.node),
+                    contrasted(op, base.node, other.node, reading.question.rate_base),
                     (*parts, part, facing, note),
                     (base, other),
                     op,
@@ -132,6 +133,10 @@ def _worked_out(reading: Reading) -> Iterator[Measure]:
             named.setdefault(links[one.place].pieces, (one, part))
     yield from _of_one(reading, named)
     yield from _across(reading, named)
+
+
+def _asks_only_per(reading: Reading) -> bool:
+    return bool(reading.question.cued("per")) and not reading.question.cued("rise", "fall", "change", "gap", "more")
 
 
 def _of_one(reading: Reading, named: dict[int, tuple[Field, Part]]) -> Iterator[Measure]:

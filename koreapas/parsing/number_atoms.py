@@ -88,6 +88,9 @@ def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[F
         one.start <= amount.start and amount.end <= one.end and reading.question.sentence.text[one.end - 1] > "z"
         for one in reading.question.times
     )
+    quotes = [one.pieces for one in reading.linked.values if one.features[0] == "whole"]
+    quotes += [one.pieces for one in reading.links if one.is_written and one.coverage >= 0.6]
+    is_a_name = any(not mention.pieces & ~pieces for pieces in quotes)  # 4주 among weeks, or 14세 in a header
     wanted = {tag[4:] for word in (amount.unit, f"몇{amount.unit}") for tag in reading.profile.words.tags.get(word, ())}
     for one in (*reading.profile.of_kind("number"), *reading.profile.loose):
         own = one.column.units[0]
@@ -118,6 +121,8 @@ def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[F
             fit, bonus = "a place or a span", -3.5
         if is_period and not ("time" in one.classes or one.name.endswith(("년", "월", "분기", "도"))):
             fit, bonus = "a period", -2.5 - (not named)
+        if fit != "same unit" and amount.unit and is_a_name:
+            fit, bonus = "a name", bonus - 3.0
         bonus -= 1.5 * (not named and not is_within)
         bonus -= 2.0 * (
             not named

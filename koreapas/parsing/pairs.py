@@ -193,7 +193,7 @@ class Pairs:
                             selection=rest,
                             shape="groups" if key else "scalar",
                             kind=op,
-                            value=contrasted(op, *values),
+                            value=contrasted(op, values[0], values[1], reading.question.rate_base),
                             keys=(key,) if key else (),
                             size=count,
                         )

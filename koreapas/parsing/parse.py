@@ -12,10 +12,12 @@ from koreapas.parsing.pieces import Pieces, describe_pieces
 from koreapas.parsing.reading import Linked, Reading
 from koreapas.parsing.search import Candidate, Effort, search
 from koreapas.parsing.vetoes import vetoed_pieces
+from koreapas.query.expressions.references import ColumnName
+from koreapas.query.steps.columns import Unpivot
 
 VETOED = 0.1  # what is left of such a reading's probability
 UNNAMED_FIT = 0.7  # of a column that needs no naming, such as the only one of figures
-MIN_CHANCE = 1e-3
+MIN_CHANCE = 0.05  # so that a table with no good reading still wins if it has far more of the words
 
 
 class Outcome(NamedTuple):
@@ -98,11 +100,18 @@ class Parse:
         return float(np.log(MIN_CHANCE + sum(one.probability for one in self.outcomes if one.candidate.items)))
 
     @cached_property
-    def read_letters(self) -> int:
+    def needs_its_join(self) -> bool:
+        """True if it has none."""
+        source = self.reading.profile.source
+        steps = self.outcomes[0].candidate.query.steps[len(source.steps) :] if self.outcomes else ()
+        used = {node.column for step in steps for node in step.walk() if isinstance(node, ColumnName)}
+        return not source.joined or bool(used & source.joined) or any(isinstance(step, Unpivot) for step in steps)
+
+    @cached_property
+    def read_letters(self) -> float:
         """Of the question's content, those that the best reading uses or that the title has."""
         linked = self.reading.linked
-        read = linked.titled | (self.outcomes[0].candidate.draft.state.read & linked.telling if self.outcomes else 0)
-        return linked.question.letters_in(read)
+        return linked.letters_in(linked.titled | (self.outcomes[0].candidate.draft.state.read if self.outcomes else 0))
 
     @cached_property
     def header_fit(self) -> float:

@@ -25,17 +25,21 @@ from koreapas.parsing.fields import (
     traits_of,
 )
 from koreapas.parsing.parts import when
+from koreapas.parsing.views import View
 from koreapas.query.executor import Executor
 from koreapas.query.expressions.texts import Leading
-from koreapas.query.node import Step
-from koreapas.query.steps.columns import Unpivot
+from koreapas.query.node import Expression, Step
+from koreapas.query.steps.columns import Summarize, Unpivot
+from koreapas.query.steps.tables import Stack
 from koreapas.tables.column import Column, Kind
+from koreapas.tables.combining.shelf import Shelf
 from koreapas.tables.header_paths import split_period
 from koreapas.tables.table import Table
 from koreapas.tables.totals.names import Claim, claim_of
 from koreapas.tables.totals.outline import Role
-from koreapas.tables.typed import TypedTable, typed
+from koreapas.tables.typed import TypedTable
 from koreapas.tables.views import VALUE_NAME
+from koreapas.values.named_periods import period_in_name
 from koreapas.values.periods import Period
 
 UNFILLED_SHARE = 0.7
@@ -46,40 +50,63 @@ _KINDS = {Kind.DATE: "time", Kind.PERIOD: "time", Kind.YES_NO: "flag"}
 
 
 class Profile:
-    def __init__(self, table: Table, words: Words) -> None:
-        self.table, self.words, self.executor = table, words, Executor([table])
-        plain = typed(table)
+    def __init__(self, table: Table, words: Words, shelf: Shelf | None = None, source: View | None = None) -> None:
+        """With a `source`, the table is only the first of those that it is made of."""
+        self.table, self.words, self.source = table, words, source or View(0)
+        self.executor = Executor(shelf or [table], self.source.table)
+        self.executor.keep(self.source.steps)
+        self.plain = plain = self.executor.scope_after(self.source.steps).table
+        is_stack = self.source.steps[:1] == (Stack(),) and not any(
+            isinstance(one, Summarize) for one in self.source.steps
+        )
+        self.stacked = self.executor.shelf.stack(self.source.table) if is_stack else None
+        self.labels = self.stacked.names[self.stacked.width :] if self.stacked else []
         self.view: tuple[Step, ...] = ()
         if len({one.period for column in plain.columns if (one := split_period(column.path))}) > 1:
             with suppress(KoreapasError):
-                self.executor.keep(Unpivot())
+                self.executor.keep([*self.source.steps, Unpivot()])
                 self.view = (Unpivot(),)
-        self.typed = self.executor.scope_after(self.view).table
+        self.scope = self.executor.scope_after([*self.source.steps, *self.view])
+        self.typed = self.scope.table
         self.fields = [self._field(place, column) for place, column in enumerate(self.typed.columns)]
         self.melted = {one.name for one in self.fields if one.is_melted}
         self._add_traits(plain)
         unruly = [one for one in self.of_kind("number", "time") if one.column.faulty.any() and one.name.isascii()]
         self.loose = [own for one in (*self.of_kind("text"), *unruly) if (own := self._figures_in(one))]
-        source = table.source
-        self.subject = " ".join(
-            [table.title, *([source.context, source.sheet, PurePath(source.file).stem] if source else [])]
+        origin = table.source
+        self.subject = self.source.subject or " ".join(
+            [table.title, *([origin.context, origin.sheet, PurePath(origin.file).stem] if origin else [])]
         )
         self.subject += " 전국" * self._is_nationwide()
         self.names = Names(self._names())
-        self.as_of = as_of(" ".join([table.title, *(source.notes if source else ())]))
+        self.unread_files = origin.unread_files if origin else ()
+        self.as_of = as_of(" ".join([table.title, *(origin.notes if origin else ())]))
 
     def of_kind(self, *kinds: str) -> list[Field]:
         return [one for one in self.fields if one.kind in kinds and one.distinct]
 
+    def rows_of(self, condition: Expression) -> np.ndarray | None:
+        """Where it holds; None if it cannot be asked of this table."""
+        try:
+            with np.errstate(all="ignore"):
+                return self.scope.truth(condition).values == 1
+        except KoreapasError:
+            return None
+
+    def has_rows(self, condition: Expression) -> bool:
+        rows = self.rows_of(condition)
+        return rows is not None and bool(rows.any())
+
     def _field(self, place: int, column: Column) -> Field:
         kind = _KINDS.get(column.kind, str(column.kind))
         is_melted = bool(self.view) and not column.is_repeated
-        found = Field(place, column, kind, set(), is_melted, len(np.unique(column.order[column.known])))
+        distinct = 0 if column.name in self.source.muted else len(np.unique(column.order[column.known]))
+        found = Field(place, column, kind, set(), is_melted, distinct)
         found.classes = classes_of(
             column, self.table.heading if is_melted and column.name == VALUE_NAME else "", self.words
         )
         outline, rows = self.typed.outline, self.typed.source_rows
-        if outline and rows is not None and column.reveals > 0 and column.texts is not None:
+        if distinct and outline and rows is not None and column.reveals > 0 and column.texts is not None:
             is_total = (self.typed.hidden & column.reveals > 0) & (outline.roles[rows] != Role.PART)
             names = dict.fromkeys(column.texts[is_total].tolist())
             named = [name for name in names if claim_of(name) > Claim.NONE and "평균" not in name]
@@ -91,7 +118,7 @@ class Profile:
         words = one.column.as_text().words
         if len(words) > MAX_NUMBERED_WORDS or 2 * sum(bool(_EARLY_DIGIT.match(word)) for word in words) < len(words):
             return None
-        column = self.executor.scope_after(self.view).value(Leading(one.node))
+        column = self.scope.value(Leading(one.node))
         if 2 * column.known.sum() < one.column.known.sum() or "address" in one.classes:
             return None
         one.traits.append("figures")
@@ -112,6 +139,7 @@ class Profile:
             one.measures = measures_named(one, self.words) if self.of_kind("number") else {}
             one.traits = traits_of(one, self.of_kind(one.kind), rows)
         texts = [one for one in self.of_kind("text") if "address" not in one.classes and not one.measures]
+        texts = [one for one in texts if one.name not in self.labels] or texts
         named = max(
             texts or self.of_kind("text", "code", "time") or self.fields,
             key=lambda one: (
@@ -134,10 +162,11 @@ class Profile:
 
     def _names(self) -> Iterator[Name]:
         yield Name(SUBJECT, HEADER, self.subject)
-        for one in self.fields:
+        fields = [one for one in self.fields if one.name not in self.source.muted]
+        for one in fields:
             if not (one.is_melted and one.name == VALUE_NAME):
                 yield Name(one.place, HEADER, one.name)
-        for one in self.fields:
+        for one in fields:
             column = one.column
             others = _remarks(column)
             for place, word in enumerate(column.words or dict.fromkeys(filter(None, others))):
@@ -181,9 +210,10 @@ class Profile:
 
     @cached_property
     def stated_periods(self) -> list[Period]:
-        """That of the whole table, if its title or its sheet's name has just one and it has no periods of its own."""
+        """That of the whole table, if its names have just one and it has no periods of its own."""
         source = self.table.source
-        sentence = Sentence.of(" ".join([self.table.title, source.sheet if source else ""]))
+        own = " ".join([self.table.title, source.sheet if source else ""])
+        sentence = Sentence.of(self.source.subject or own)
         found = [one for one in times_in(sentence, self.words, datetime.date.today()) if not one.is_relative]
         longest = {
             one.period
@@ -193,6 +223,12 @@ class Profile:
                 for other in found
             )
         }
+        if (
+            not longest
+            and source
+            and (period := period_in_name(self.source.subject or PurePath(source.file).stem).period)
+        ):
+            longest = {period}
         return [*longest] if len(longest) == 1 and not self.of_kind("time") else []
 
     @cached_property

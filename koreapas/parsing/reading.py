@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,9 +11,10 @@ import numpy as np
 
 from koreapas.language.names import SUBJECT
 from koreapas.language.question import Cue, Question
+from koreapas.language.sentence import squeezed
 from koreapas.parsing.fields import Field
 from koreapas.parsing.links import column_links, surroundings
-from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, union, when
+from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
 from koreapas.parsing.values import value_links
 from koreapas.query.node import Expression
@@ -24,14 +25,17 @@ if TYPE_CHECKING:
 
 CARRIED = 0.8  # the prior of a part that the query before had
 YEAR = 366 * 86400  # seconds
-IN_PASSING = 0.15  # of a header
+IN_TITLE, IN_A_CELL, ASKED = 0.9, 0.6, 0.3  # strengths
 UNCUED = -3.0
 OFFERED = -2.2  # an operator with no cue is tried if it scores more
 
+_NATIVE_NUMBERS = ("두", "세|석", "네|넉", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두")
+_OF_TABLES = "개월|개년|달|장(?![소비])|[년주](?=[간동치])|개(?:구|지점|파일|시트|반|팀|매장|센터)"
+_ALL_FILES = "(?:받아둔|받은)?(?:파일|시트|폴더)들?(?:전부|전체|모두|다)|(?:모든|전체)(?:파일|시트)|통틀어서?"
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
-_ASKS_A_FIGURE = re.compile(r"(?:최[댓대솟소고저]값|최[대소고저]치)[은는이을를]?$")
+_ASKS_A_FIGURE = re.compile(r"(?:최[댓대솟소고저]값|최[대소고저][치가점])[은는이을를]?$")
 _REQUEST = re.compile(
     "알려|알 ?수|알고|보여|줘|주[세시실겠]|줄[래수]|봐|구[해하]|뽑|찾|궁금|부탁|싶|말해|정리|계산|출력|필요|세어"
 )
@@ -59,24 +63,81 @@ class Linked:
         self.titled = union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in in_title)
         stated = (one for one in self.question.times for own in profile.stated_periods if _is_same(one.period, own))
         self.stated = union(self.question.span(one.start, one.end).pieces for one in stated)  # the table's own period
+        self.counts_its_tables = self.said([*_counting(profile)])
+        self.stated |= self.counts_its_tables | self.said([re.escape(squeezed(one)) for one in profile.source.settled])
         self.titled |= self.stated
         self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
-        named = union(link.pieces for link in self.columns) | union(link.pieces for link in self.values)
-        # A paragraph in a cell has most words by chance, and says little of which table is meant.
-        telling = union(link.pieces for link in self.columns if link.coverage > IN_PASSING)
-        telling |= union(link.pieces for link in self.values if link.features[0] == "whole" or not link.field.is_prose)
-        dated = [
-            one
-            for one in self.question.times
-            if any(own.span[0] - YEAR < one.period.start <= own.span[1] for own in profile.of_kind("time"))
-        ]
-        self.linked_pieces = named | union(self.question.span(one.start, one.end).pieces for one in dated)
-        self.telling = self.linked_pieces & (telling | ~named)
-        self.linked_letters = self.question.letters_in(self.telling | self.titled)
+        dated = (
+            one for one in self.question.times if any(_is_near(one.period, own) for own in profile.of_kind("time"))
+        )
+        self._dated = union(self.question.span(one.start, one.end).pieces for one in dated)
+        self.linked_pieces = union(link.pieces for link in self.columns) | union(one.pieces for one in self.values)
+        self.linked_pieces |= self._dated
+        self.expected = 0  # the pieces that name something in a table that this one could be joined to
+
+    def said(self, patterns: Sequence[str]) -> int:
+        found = (match for pattern in patterns for match in re.finditer(pattern, self.question.sentence.text))
+        return union(self.question.span(*match.span()).pieces for match in found)
+
+    @cached_property
+    def strengths(self) -> np.ndarray:
+        """For each piece, from 0 to 1: how surely this table has it."""
+        question, found = self.question, np.zeros(len(self.question.pieces))
+        claims = [(self.titled, IN_TITLE), (self._dated | self.stated, 1.0)]
+        for link in self.columns:
+            claims += [
+                (link.asked, ASKED),
+                (link.pieces, min(1.0, 0.3 + link.coverage) * (1 - 0.3 * (not link.is_written))),
+            ]
+        for value in self.values:
+            # A paragraph in a cell has most words by chance, and says little of which table is meant.
+            claims.append(
+                (value.pieces, 1.0 if value.features[0] == "whole" else ASKED if value.field.is_prose else IN_A_CELL)
+            )
+        for pieces, strength in claims:
+            places = [*places_of(pieces)]
+            found[places] = np.maximum(found[places], strength)
+        return found * [bool(piece.text) for piece in question.pieces]
+
+    def letters_in(self, pieces: int) -> float:
+        """Each weighed by its strength."""
+        return sum(self.question.letters_in(1 << place) * self.strengths[place] for place in places_of(pieces))
+
+    @cached_property
+    def linked_letters(self) -> float:
+        return self.letters_in(run_of(1, len(self.question.pieces) - 1))
+
+    @cached_property
+    def by_letter(self) -> np.ndarray:
+        """The same for each of the question's letters, which another table cuts into other pieces."""
+        return np.repeat(self.strengths, [len(piece.text) for piece in self.question.pieces])
+
+    def adds_to(self, other: "Linked") -> float:
+        return float(np.maximum(self.by_letter - other.by_letter, 0).sum())
+
+
+def _is_near(said: Period, one: Field) -> bool:
+    if not said.has_year and not one.column.is_yearless:
+        return said.grain <= one.grain
+    return one.span[0] - YEAR < said.start <= one.span[1]
+
+
+def _counting(profile: Profile) -> Iterator[str]:
+    """The words that only say that all of a stack is meant: 세 장, 석 달 동안, 파일 전부."""
+    if profile.stacked:
+        count = len(profile.stacked.family.tables)
+        native = _NATIVE_NUMBERS[count - 2] if 2 <= count < 2 + len(_NATIVE_NUMBERS) else count
+        yield rf"(?<![\d.])(?:{count}|{native})(?:{_OF_TABLES})(?:간|동안|치)?"
+        yield _ALL_FILES
 
 
 def _is_same(said: Period, stated: Period) -> bool:
-    return said == stated or (stated.has_year and not said.has_year and said.in_year(stated.moment.year) == stated)
+    is_its_year = said.grain == Grain.YEAR and said.moment.year == stated.moment.year
+    return (
+        said == stated
+        or is_its_year
+        or (stated.has_year and not said.has_year and said.in_year(stated.moment.year) == stated)
+    )
 
 
 @dataclass
@@ -230,7 +291,8 @@ class Reading:
         """The kinds of answer that its own words ask for; not those within a name, or the % of 30%."""
         question = self.question
         spent = self._quoted | union(question.span(one.start, one.end).pieces for one in question.amounts)
-        time, number = question.cued("when") & ~spent, question.cued("how_much") & ~spent
+        time = question.cued("when") & ~spent & ~self.linked.said(["몇시간"])
+        number = (question.cued("how_much") | self.linked.said(["몇"])) & ~spent
         found = {
             "time": time,
             "name": question.cued("which", "naming") & ~spent & ~time,

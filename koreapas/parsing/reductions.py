@@ -128,5 +128,5 @@ class Reductions:
 
 def _spread(node: Expression, quantiles: Sequence[float], *, where: Expression | None) -> Expression:
     if quantiles:
-        return contrasted("gap", *(Quantile(node, fraction, where=where) for fraction in quantiles))
+        return contrasted("gap", Quantile(node, quantiles[0], where=where), Quantile(node, quantiles[1], where=where))
     return contrasted("gap", Summary("min", node, where=where), Summary("max", node, where=where))

@@ -98,7 +98,7 @@ def query_of(profile: Profile, steps: Sequence[Step]) -> Query:
         names = {node.column for node in nodes if isinstance(node, ColumnName)}
         names |= {name for node in nodes if isinstance(node, Unpivot) for name in node.columns}
         steps = [*profile.view, *steps] if names & profile.melted else steps
-    return Query(tuple(steps))
+    return Query((*profile.source.steps, *steps))
 
 
 def _run(reading: Reading, draft: Draft, query: Query) -> Candidate:

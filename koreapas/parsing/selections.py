@@ -134,5 +134,5 @@ def group_of(reading: Reading, atom: Atom) -> Group | None:
         return Group((atom,), np.ones(0, dtype=bool), 0)
     if (holds := rows_of(reading, atom.condition)) is None:
         return None
-    scope = reading.profile.executor.scope_after(reading.profile.view)
+    scope = reading.profile.scope
     return Group((atom,), holds, atom.condition.names(scope) if scope.table.hidden.any() else 0)

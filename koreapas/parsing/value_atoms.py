@@ -1,17 +1,23 @@
 """The conditions that a name in a question could mean."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 from typing import Literal
 
 from koreapas.language.question import Cue, Question
 from koreapas.parsing.atoms import Atom, beside, cue_of, make, naming
+from koreapas.parsing.bounds import range_between
 from koreapas.parsing.parts import Role, union, when
 from koreapas.parsing.reading import Reading
+from koreapas.parsing.values import ValueLink, equal_to
 from koreapas.query.expressions.comparisons import Comparison
 from koreapas.query.expressions.logic import Not
 from koreapas.query.expressions.texts import TextTest
+from koreapas.tables.column import text_key
 
+_NUMBERED = re.compile(r"제? ?\d")
 _AFFIXES: tuple[Literal["starts", "ends"], ...] = ("starts", "ends")
 
 
@@ -75,6 +81,30 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
                 )
         if value.features[-1] == "best" or value.features[0] == "whole":
             yield from beside(reading, value.field, value.condition, claims, value.prior)
+
+
+def range_atoms(reading: Reading) -> Iterator[Atom]:
+    """1주~5주, or 20대부터 40대까지: the names from one to the other, where names are numbered."""
+    whole = [
+        one for one in reading.linked.values if one.features[0] == "whole" and isinstance(one.condition, Comparison)
+    ]
+    for low, high in permutations(whole, 2):
+        ends, words = (cue_of(low.pieces), cue_of(high.pieces)), low.field.column.words
+        if (
+            low.field is high.field
+            and ends[0].last < ends[1].first
+            and (joining := range_between(reading.question, *ends))
+        ):
+            first, last = (_place_in_its_column(one) for one in (low, high))
+            names = words[first : last + 1]
+            if first >= 0 and len(names) > 2 and all(_NUMBERED.match(name) for name in names):
+                claims = [(low.pieces | high.pieces, Role.VALUE), (joining, Role.BOUND)]
+                yield make(reading, "span", low.field, equal_to(low.field, names), claims, ["of names"], 2.5)
+
+
+def _place_in_its_column(link: ValueLink) -> int:
+    assert isinstance(link.condition, Comparison)
+    return link.field.column.places.get(text_key(link.condition.value.wording()), -1)
 
 
 def _denial_of(question: Question, mention: Cue) -> Cue | None:

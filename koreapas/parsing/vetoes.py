@@ -10,12 +10,16 @@ from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import places_of, run_of, union
 from koreapas.parsing.reading import Context, Reading
 from koreapas.parsing.relatives import KINDS
+from koreapas.query.expressions.aggregates import Summary
 from koreapas.tables.stated_units import RATE
 from koreapas.values.units import stated_unit
 
 _ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살)")
 _NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
+_MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
+_BASE = re.compile(r"(?<=[가-힣]{2})(?:대비|1인당|[\d천만]+명당)")
+_RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
 _POINTS_WITHIN = 2  # pieces
 _FROM_BEFORE = ("pointed", "shifted", "variant", *KINDS)
 _COUNTED = {"quantity", "count", "people"}
@@ -33,8 +37,16 @@ def vetoed_pieces(reading: Reading, draft: Draft) -> int:
         _passed_over_column,
         _loose_figures,
         _rates_added,
+        _repeats_added,
+        _unread_base,
+        _money_for_a_count,
+        _figures_of_a_header,
     )
-    return pointers | union(pieces for rule in rules for pieces in rule(reading, draft))
+    return (
+        pointers
+        | (reading.linked.expected & ~draft.state.read)
+        | union(pieces for rule in rules for pieces in rule(reading, draft))
+    )
 
 
 def points_at_nothing(reading: Reading, context: Context, draft: Draft) -> int:
@@ -141,3 +153,47 @@ def _rates_added(reading: Reading, draft: Draft) -> Iterator[int]:
             places = np.unique(one.column.values[series.selection.rows & one.column.known]).astype(int).tolist()
             if len({bool(RATE.search(one.column.words[place])) for place in places}) > 1:
                 yield reading.question.cued("sum", "all", "mean") or 1 << 1
+
+
+def _repeats_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A join has put a district's population beside each of its schools."""
+    measure, repeated = draft.series.measure, reading.profile.source.repeated
+    if repeated and measure and any(one.name in repeated for one in measure.fields):
+        nodes = (node for step in draft.steps() for node in step.walk())
+        is_weighed = measure.kind == "product"  # a price, by its quantity
+        if not is_weighed and (any(isinstance(node, Summary) and node.op == "sum" for node in nodes) or measure.sides):
+            yield union(reading.links[one.place].pieces for one in measure.fields) or 1 << 1
+
+
+def _figures_of_a_header(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The 14세 of the column 5~14세 인구 is no bound."""
+    question = reading.question
+    for atom in (atom for atom in draft.series.origin.atoms if atom.anchor and atom.field.kind == "number"):
+        if not atom.anchor & ~reading.links[atom.field.place].pieces and any(
+            map(str.isdecimal, "".join(question.words_at(atom.anchor)))
+        ):
+            yield atom.anchor
+
+
+def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
+    """인구 대비 asks for a ratio, whether or not the table has a population."""
+    question, linked = reading.question, reading.linked
+    per = question.cued("per") & question.cued("ratio")  # 한 곳당
+    is_rate = draft.series.kind in ("ratio", "mean") or (
+        draft.series.measure and _RATE_NAME.search(draft.series.measure.fields[0].name)
+    )
+    yield 0 if is_rate else per & ~draft.state.read & ~linked.titled & ~linked.linked_pieces
+    for found in _BASE.finditer(question.sentence.text):
+        place = question.span(found.start() - 1, found.start()).first
+        tags, is_known = question.pieces[place].tags, (draft.state.read | linked.stated) >> place & 1
+        if not is_known and all(tag == "word" or tag.startswith(("noun:", "ask:")) for tag in tags):
+            yield 1 << place
+
+
+def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
+    measure = draft.series.measure
+    one = measure.fields[0] if measure and measure.is_plain else None
+    is_count = one and one.classes & _COUNTED and "money" not in one.classes and not reading.links[one.place].pieces
+    for found in _MONEY.finditer(reading.question.sentence.text) if is_count or draft.series.kind == "count" else ():
+        pieces = reading.question.span(*found.span()).pieces
+        yield pieces if not pieces & (reading.linked.in_headers | reading.linked.titled) else 0

@@ -6,7 +6,7 @@ from typing import Any, get_args, get_type_hints
 from koreapas.query.expressions import aggregates, arithmetic, comparisons, dates, logic, nesting, texts, windows
 from koreapas.query.expressions.references import Subquery
 from koreapas.query.node import Node
-from koreapas.query.steps import columns, rows
+from koreapas.query.steps import columns, rows, tables
 
 _type_hints = cache(get_type_hints)
 
@@ -21,7 +21,7 @@ MAX_NUMBER = 1e100
 
 NODES: tuple[type[Node], ...] = (
     rows.Filter, columns.Derive, columns.Summarize, rows.Sort, rows.Top, rows.Ends, columns.Select, rows.Distinct,
-    columns.Mode, columns.Unpivot,
+    columns.Mode, columns.Unpivot, tables.Stack, tables.Join,
     comparisons.Comparison, comparisons.Between, comparisons.OneOf, texts.TextTest, texts.Covers, logic.Missing,
     logic.Connective, logic.Not, logic.Choice, nesting.Under, nesting.Level,
     arithmetic.Arithmetic, arithmetic.Change, arithmetic.CompoundGrowth, arithmetic.Share, arithmetic.Absolute,

@@ -11,8 +11,9 @@ from koreapas.query.expressions.references import ColumnName, Named
 from koreapas.query.grammar import VERSION, VERSION_KEY
 from koreapas.query.node import Expression, Node, QueryError, Step, op_of
 from koreapas.query.schema import schema_of
-from koreapas.query.scope import NAMED_TOTALS, TableName
+from koreapas.query.scope import NAMED_TOTALS
 from koreapas.query.steps.columns import Derive, Select, Summarize
+from koreapas.tables.combining.shelf import TableName
 
 _OPERATIONS = {
     "mean": "AVERAGE", "+": "SUM", "-": "DIFFERENCE", "gap": "DIFFERENCE", "change": "DIFFERENCE", "*": "PRODUCT",

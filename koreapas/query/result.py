@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress, repeat
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,13 @@ class Result:
     table: TypedTable
     notes: list[str]
     sources: dict[int, int]  # from the id of a table that was typed to its place among those that were given
+    start: int  # the place of the one that it began with
 
     @classmethod
     def of(cls, query: Query, executor: Executor) -> "Result":
         notes: list[str] = []
         table = executor.run(query.steps, query.table, notes)
-        copies = {place: one.typed_copy[0] for place, one in enumerate(executor.tables) if one.typed_copy}
-        return cls(query, table, notes, {id(copy): place for place, copy in reversed(copies.items())})
+        return cls(query, table, notes, executor.shelf.sources, executor.place_of(query.steps, query.table))
 
     @cached_property
     def keys(self) -> list[Column]:
@@ -44,13 +45,18 @@ class Result:
     @cached_property
     def items(self) -> list[str]:
         """A value; or "a / b: value", the column's name being the last key if there are several values."""
-        values, items = self.values, []
-        for row in range(len(self.table)):
-            keys = [key.shown(row) for key in self.keys]
-            for column in (column for column in values if column.known[row]):
-                label = " / ".join(keys + [column.name] * (len(values) > 1))
-                items.append(f"{label}: {column.shown(row)}" if label else column.shown(row))
-        return items
+        values, keys = self.values, [key.all_shown() for key in self.keys]
+        by_column = []
+        for column in values:
+            labels = [*keys, *[[column.name] * len(column)] * (len(values) > 1)]
+            shown = column.all_shown()
+            if labels:
+                shown = [
+                    f"{label}: {text}" if label else text for label, text in zip(map(" / ".join, zip(*labels)), shown)
+                ]
+            by_column.append(shown)
+        known = np.stack([column.known for column in values], axis=1).ravel().tolist() if values else []
+        return [*compress(chain.from_iterable(zip(*by_column)), known)]
 
     @property
     def unit(self) -> str | None:
@@ -69,8 +75,16 @@ class Result:
         found: dict[tuple[int, int, int], None] = {}
         for column in (*self.values, *self.keys):
             for table, rows, place in column.lineage.cells(np.arange(len(self.table))):
-                found |= dict.fromkeys((self.sources[id(table)], row, place) for row in rows.tolist())
+                found |= dict.fromkeys(zip(repeat(self.sources[id(table)]), rows.tolist(), repeat(place)))
         return list(found)
+
+    @property
+    def first_cell(self) -> tuple[int, int, int] | None:
+        """Without following the others."""
+        found = (
+            one for column in (*self.values, *self.keys) for one in column.lineage.cells(np.arange(len(self.table)))
+        )
+        return next(((self.sources[id(table)], int(rows[0]), place) for table, rows, place in found), None)
 
     @property
     def explanation(self) -> str:

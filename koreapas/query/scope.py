@@ -1,20 +1,22 @@
 """Where an expression is worked out: on a table's rows, or on its groups."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from koreapas.errors import KoreapasError
 from koreapas.query.groups import Groups, identity
-from koreapas.query.node import Expression, QueryError, Step
+from koreapas.query.node import Expression, QueryError
 from koreapas.tables.column import Column, Kind
 from koreapas.tables.totals.outline import Role
 from koreapas.tables.typed import TypedTable
 
-NAMED_TOTALS = 3  # in an explanation or a warning
+if TYPE_CHECKING:
+    from koreapas.query.executor import Start
 
-TableName = int | str | None
+NAMED_TOTALS = 3  # in an explanation or a warning
 
 
 class Caution(str):
@@ -28,7 +30,7 @@ class LeftOut(str):
 @dataclass(eq=False)
 class Scope:
     table: TypedTable
-    run: Callable[[Sequence[Step], TableName, list[str]], TypedTable]  # a query within this one; it adds its notes
+    start: "Start"
     notes: list[str] = field(default_factory=list)  # each is a Caution or LeftOut
     groups: Groups | None = None  # within an aggregate step, where an expression has a value for each
     rows: "Scope | None" = None  # there: the scope of the rows that are grouped

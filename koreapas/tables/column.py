@@ -133,7 +133,7 @@ class Column:
             return self.values * len(Grain) + self.grains
         return self.values if self.kind != Kind.NUMBER or self.decimals is not None else significant(self.values)
 
-    @property
+    @cached_property
     def ends(self) -> np.ndarray:
         """Of dates and periods: the first second after each."""
         assert self.grains is not None
@@ -214,6 +214,11 @@ class Column:
         if self.kind == Kind.NUMBER:
             return (clock_text if self.units == (CLOCK,) else plain_number)(self.exact(row))
         return (NO, YES)[int(self.values[row])] if self.kind == Kind.YES_NO else self.words[int(self.values[row])]
+
+    def all_shown(self) -> list[str]:
+        if self.texts is not None and self.kind != Kind.YES_NO:
+            return self.texts.tolist()
+        return [*map(self.shown, range(len(self)))]
 
     def as_text(self) -> "Column":
         if self.kind.is_words:

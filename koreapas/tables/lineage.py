@@ -1,6 +1,6 @@
 """Which cells a value came from. It is followed only for the values that end up in an answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,8 @@ RowMap = Callable[[np.ndarray], np.ndarray]  # from some rows to those of an ear
 class Lineage:
     origin: tuple[Any, int] | None = None  # of a column that was read: its table, and its place there
     parents: tuple[tuple["Lineage", RowMap | None], ...] = ()
+    parts: Sequence["Lineage"] = ()  # of columns that stand one under another
+    starts: np.ndarray | None = None  # their first rows, and the end of the last
 
     @classmethod
     def of(cls, *parents: "Lineage") -> "Lineage":
@@ -36,3 +38,15 @@ class Lineage:
             if lineage.origin:
                 yield lineage.origin[0], rows, lineage.origin[1]
             waiting += [(parent, earlier(rows) if earlier else rows) for parent, earlier in lineage.parents[::-1]]
+            for part, own in lineage._in_parts(rows):
+                if part.origin:  # one of thousands, so it is spared the bookkeeping
+                    yield part.origin[0], own, part.origin[1]
+                else:
+                    waiting.append((part, own))
+
+    def _in_parts(self, rows: np.ndarray) -> Iterator[tuple["Lineage", np.ndarray]]:
+        if self.starts is not None:
+            cuts = np.searchsorted(rows, self.starts)
+            within = rows - np.repeat(self.starts[:-1], np.diff(cuts))
+            for at in np.flatnonzero(np.diff(cuts)).tolist():
+                yield self.parts[at], within[cuts[at] : cuts[at + 1]]

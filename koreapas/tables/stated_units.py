@@ -11,6 +11,7 @@ RATE = re.compile(r"[율률](?![가-힣])|비중|구성비|%")
 
 _STATED_UNIT = re.compile(r"(?:단위|unit) ?[:：] ?([^)\]]{1,30}?) ?(?:[)\]]|$)", re.IGNORECASE)
 _BETWEEN_UNITS = re.compile(r" ?(?:,(?!\d{3})|\.(?!\d)) ?")
+_COUNTED = re.compile(r"(?:수량|인원|[건개대횟객원자생포구] ?수|방문객)$")
 _PRICED = re.compile(r"[액비료가금]$|가격|매출|예산|이익|수입|지출")
 
 
@@ -72,6 +73,8 @@ def _the_one_for(name: str, units: list[str]) -> str | None:
     if RATE.search(name):
         return next((unit for unit in units if "%" in unit), None)
     others = [unit for unit in units if "%" not in unit] or units
+    if _COUNTED.search(name) and not _PRICED.search(name):
+        others = [unit for unit in others if not Unit(unit).is_money]
     if len(others) > 1 and _PRICED.search(name):
         others = [unit for unit in others if Unit(unit).is_money]
     return others[0] if len(others) == 1 else None

@@ -5,7 +5,8 @@ import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
 from koreapas.errors import KoreapasError
 from koreapas.text import compose
@@ -13,6 +14,11 @@ from koreapas.text import compose
 NAMING_COLUMNS = 4  # a row's name is sought among the first so many
 
 Place = tuple[int, int]  # a row and a column
+
+
+class UnreadFile(NamedTuple):
+    file: str
+    cause: str  # a whole message, which names it
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Source:
     warnings: Sequence[str] = ()  # of what the reader left out or had to guess
     is_form: bool = False
     date_order: str = ""  # of dates such as 03/01/24, if the user gave it
+    unread_files: Sequence[UnreadFile] = ()  # of the folder that it was read from
 
 
 @dataclass
@@ -58,6 +65,10 @@ class Table:
 
     def column(self, index: int) -> list[str]:
         return [row[index] for row in self.rows]
+
+    def is_copy_of(self, other: "Table") -> bool:
+        is_same = self.rows == other.rows and self.header == other.header and self.title == other.title
+        return is_same and (self.source is other.source or self.source == other.source)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"typed_copy": None}
@@ -108,6 +119,13 @@ class Table:
     def heading(self) -> str:
         """The title without the description that may follow it after three spaces, as in KorWikiTQ."""
         return self.title.strip().partition("   ")[0]
+
+
+def name_of(table: Table) -> str:
+    """As its owner would call it."""
+    source = table.source
+    names = [PurePath(source.file).name, source.sheet] if source else []
+    return " · ".join(dict.fromkeys(filter(None, [*names, table.heading[:40]]))) or "a table with no name"
 
 
 def column_letters(column: int) -> str:

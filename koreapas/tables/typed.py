@@ -158,7 +158,7 @@ def summable(columns: Sequence[Column], count: int) -> tuple[np.ndarray, np.ndar
 
 def typed(table: Table) -> TypedTable:
     """Worked out once, and again only after the table has been edited."""
-    if table.typed_copy is None or table.typed_copy[0] != table or table.typed_copy[0].source != table.source:
+    if table.typed_copy is None or not table.typed_copy[0].is_copy_of(table):
         copy = Table(table.header, table.rows, table.title, table.source)
         table.typed_copy = copy, type_table(copy)
     return table.typed_copy[1]

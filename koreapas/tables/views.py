@@ -10,7 +10,7 @@ import numpy as np
 from koreapas.errors import KoreapasError
 from koreapas.tables.column import Column, Kind, settled
 from koreapas.tables.header_paths import DatedName, split_period
-from koreapas.tables.lineage import Lineage, RowMap
+from koreapas.tables.lineage import Lineage
 from koreapas.tables.readers.limits import check_size
 from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.times import time_column
@@ -88,7 +88,7 @@ def _reshaped(table: TypedTable, heads: Column, measures: dict[str, list[int]], 
         return replace(whole.take(np.where(among >= 0, among * len(table) + rows, -1)), name=names[place], path=())
 
     is_total = _total_heads(table, next(iter(measures.values())), levels)
-    source_rows = None if table.source_rows is None else table.source_rows[rows]
+    source_rows = rows if table.source_rows is None else table.source_rows[rows]
     return TypedTable(names, column, table.hidden[rows] | _ACROSS * is_total[head], table.outline, source_rows)
 
 
@@ -109,18 +109,15 @@ def stacked(columns: Sequence[Column]) -> Column:
     first = next((column for column in columns if column.known.any()), columns[0])
     starts = np.cumsum([0, *map(len, columns)])
 
-    def part(number: int) -> RowMap:
-        return lambda rows: rows[(starts[number] <= rows) & (rows < starts[number + 1])] - starts[number]
-
     def joined(arrays: Sequence[np.ndarray | None], nothing: object, dtype: type) -> np.ndarray | None:
         filled = [np.full(len(c), nothing, dtype) if one is None else one for one, c in zip(arrays, columns)]
         return None if all(one is None for one in arrays) else np.concatenate(filled)
 
-    lineage = Lineage(parents=tuple((column.lineage, part(number)) for number, column in enumerate(columns)))
+    lineage = Lineage(parts=[column.lineage for column in columns], starts=starts)
     faults = joined([column.faults for column in columns], None, object)
     kinds = {Kind.DATE if one.kind.is_time else one.kind for one in columns if one.known.any()}
     if len(kinds) > 1 or first.kind.is_words:
-        texts = [column.shown(row) for column in columns for row in range(len(column))]
+        texts = [text for column in columns for text in column.all_shown()]
         return Column.of_texts(
             first.name, texts, first.kind if len(kinds) == 1 else Kind.TEXT, lineage=lineage, faults=faults
         )

@@ -11,6 +11,16 @@ from koreapas.atomic import atomic
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"[-+]?[\d,]*\.?\d*%?")
 
+ANSWER_COLUMNS = [
+    "question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason",
+    "operation", "formula",
+]  # fmt: skip
+
+
+def is_answers_header(header: list[str]) -> bool:
+    """Of a sheet that we wrote, which is no data. The earliest had no operation and no formula."""
+    return header in (ANSWER_COLUMNS, ANSWER_COLUMNS[: ANSWER_COLUMNS.index("operation")])
+
 
 def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     """With the byte order mark that Excel needs for Korean, and an apostrophe before what it would run."""

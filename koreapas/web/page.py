@@ -8,10 +8,11 @@ import gradio as gr
 
 from koreapas.answers.answer import Answer
 from koreapas.answers.heat_map import table_html
+from koreapas.answers.of_result import unread_warnings
 from koreapas.errors import KoreapasError
 from koreapas.loading.model import Conversation, Model
 from koreapas.tables.table import Table
-from koreapas.web.uploads import Upload
+from koreapas.web.uploads import Upload, tables_of_uploads
 from koreapas.web.words import WORDS
 
 PREVIEW_TABLES, PREVIEW_ROWS = 10, 8
@@ -20,6 +21,7 @@ GUESS = -1
 STYLE = "#file .download a { pointer-events: none; color: inherit }"  # an upload cannot be fetched back
 
 Words = dict[str, str]
+Uploads = dict[str, Upload] | None  # by where Gradio put them
 
 
 def build_page(model: Model) -> gr.Blocks:
@@ -29,8 +31,10 @@ def build_page(model: Model) -> gr.Blocks:
             intro = gr.Markdown()
             language = gr.Radio(list(WORDS), value="한국어", show_label=False, container=False, scale=0, min_width=230)
         with gr.Row():
-            file = gr.File(height=130, scale=4, elem_id="file")
-            header_rows = gr.Dropdown([GUESS, 0, 1, 2, 3, 4], value=GUESS, scale=1)
+            file = gr.File(file_count="multiple", height=130, scale=4, elem_id="file")
+            with gr.Column(scale=1, min_width=160):
+                header_rows = gr.Dropdown([GUESS, 0, 1, 2, 3, 4], value=GUESS)
+                folder = gr.UploadButton(file_count="directory", size="md", elem_id="folder")
         with gr.Row(equal_height=True):
             question = gr.Textbox(scale=4, max_lines=1, elem_id="question")
             button = gr.Button(variant="primary", scale=1, elem_id="ask")
@@ -48,17 +52,27 @@ def build_page(model: Model) -> gr.Blocks:
                 gr.update(label=words["question"], placeholder=words["example"]),
                 words["ask"],
                 words["follow_up"],
+                gr.update(label=words["folder"]),
             ]
 
-        def receive(path: str | None, depth: int, name: str) -> tuple[Upload | None, list[Table] | None, str, str]:
-            taken = Upload.take(Path(path)) if path else None
+        def receive(paths: list[str] | None, depth: int, name: str, before: Uploads) -> tuple[Any, ...]:
+            """The box lists the earlier files too, which have been taken from the disk."""
+            taken = {
+                path: Upload.take(Path(path)) if Path(path).exists() else (before or {})[path]
+                for path in dict.fromkeys(paths or ())
+            }
             return taken, *read(taken, depth, name)
 
-        def read(taken: Upload | None, depth: int, name: str) -> tuple[list[Table] | None, str, str]:
-            if taken is None:
+        def receive_folder(paths: list[str] | None, depth: int, name: str) -> tuple[Any, ...]:
+            everything = {path: Upload.take(Path(path)) for path in dict.fromkeys(paths or ())}
+            taken = {path: one for path, one in everything.items() if one.may_hold_tables}
+            return taken, *read(taken, depth, name)
+
+        def read(taken: Uploads, depth: int, name: str) -> tuple[list[Table] | None, str, str]:
+            if not taken:
                 return None, "", ""
             try:
-                found = taken.tables(header_rows=None if depth == GUESS else depth)
+                found = tables_of_uploads([*taken.values()], header_rows=None if depth == GUESS else depth)
             except KoreapasError as error:
                 return None, _failure(error, WORDS[name]), ""
             return found, _preview(found, WORDS[name]), ""
@@ -78,10 +92,11 @@ def build_page(model: Model) -> gr.Blocks:
             [page.load, language.change],
             relabel,
             language,
-            [intro, file, header_rows, question, button, follow_up],
+            [intro, file, header_rows, question, button, follow_up, folder],
             **private,
         )
-        file.change(receive, [file, header_rows, language], [upload, tables, preview, answer], **private)
+        file.change(receive, [file, header_rows, language, upload], [upload, tables, preview, answer], **private)
+        folder.upload(receive_folder, [folder, header_rows, language], [upload, tables, preview, answer], **private)
         gr.on(
             [header_rows.change, language.change],
             read,
@@ -91,7 +106,7 @@ def build_page(model: Model) -> gr.Blocks:
         )
         gr.on([question.submit, button.click], ask, [tables, question, language], [answer, talk], **private)
         follow_up.click(ask, [tables, question, language, talk], [answer, talk], **private)
-        gr.on([file.change, header_rows.change], lambda: None, None, talk, **private)
+        gr.on([file.change, folder.upload, header_rows.change], lambda: None, None, talk, **private)
     return page
 
 
@@ -104,11 +119,11 @@ def _failure(error: KoreapasError, words: Words) -> str:
 
 
 def _preview(tables: list[Table], words: Words) -> str:
-    parts = [f"<h3>{words['read']}</h3>"]
+    parts = [f"<h3>{words['read']}</h3>", *map(_paragraph, unread_warnings(tables))]
     for number, table in enumerate(tables[:PREVIEW_TABLES]):
         size = words["size"].format(number=number, rows=len(table.rows), columns=len(table.header))
-        sheet = table.source.sheet if table.source else ""
-        parts += [_paragraph(" · ".join(filter(None, [size, sheet]))), table_html(table, PREVIEW_ROWS)]
+        names = [table.source.file, table.source.sheet] if table.source else []
+        parts += [_paragraph(" · ".join(filter(None, [size, *names]))), table_html(table, PREVIEW_ROWS)]
     if len(tables) > PREVIEW_TABLES:
         parts.append(_paragraph(words["more_tables"].format(count=len(tables) - PREVIEW_TABLES)))
     return "".join(parts) if tables else _paragraph(words["no_table"])
@@ -118,7 +133,8 @@ def _answer(answer: Answer, words: Words) -> str:
     headline = words[answer.reason] if answer.reason else f"{answer.text} {answer.unit or ''}"
     place = answer.place
     where = place.cell_name if place and len(answer.cells) == 1 else words["cells"].format(count=len(answer.cells))
-    facts = [answer.formula, *([place.sheet, where] if place else [])]
+    sources = [*dict.fromkeys(f"{cell.file} {cell.sheet}".strip() for cell in answer.cells)]
+    facts = [answer.formula, ", ".join(sources[:PREVIEW_TABLES]), *([where] if place else [])]
     others = ", ".join(
         f"{one.cell.text} ({one.formula or one.place.address}, {one.confidence:.2f})" for one in answer.alternatives
     )

@@ -18,7 +18,7 @@ from koreapas.errors import KoreapasError
 from koreapas.loading.model import Model
 from koreapas.web.guard import Guard, is_loopback, refusal
 from koreapas.web.page import STYLE, build_page
-from koreapas.web.uploads import Upload
+from koreapas.web.uploads import Upload, tables_of_uploads
 
 MAX_QUESTIONS = 100  # in one call
 MIN_TOKEN_LENGTH = 16
@@ -33,7 +33,7 @@ def create_app(model: Model, max_upload: int, token: str | None) -> FastAPI:
 
     @app.post("/api/ask")
     def ask(
-        file: UploadFile,
+        file: list[UploadFile],
         question: Annotated[list[str], Form(max_length=MAX_QUESTIONS)],
         decline: Annotated[bool, Form()] = True,
         sheet: Annotated[str | None, Form()] = None,
@@ -43,9 +43,11 @@ def create_app(model: Model, max_upload: int, token: str | None) -> FastAPI:
         conversation: Annotated[bool, Form()] = False,
     ) -> Response:
         """The JSON of `koreapas ask --json`."""
-        upload = Upload(file.filename or "upload", file.file.read())
+        uploads = [Upload(one.filename or "upload", one.file.read()) for one in file]
         try:
-            tables = upload.tables(sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
+            tables = tables_of_uploads(
+                uploads, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order
+            )
             if conversation:
                 answers = [*map(model.conversation(tables, decline=decline).ask, question)]
             else:

@@ -4,6 +4,7 @@ WORDS = {
     "한국어": {
         "intro": "표가 든 파일을 올리고 질문하세요.",
         "file": "파일 (CSV, Excel, HWP, DOCX, PDF, HTML, Markdown, Parquet)",
+        "folder": "폴더 올리기",
         "header_rows": "머리글 행 수",
         "guess": "자동",
         "question": "질문",
@@ -22,7 +23,8 @@ WORDS = {
         "entity": "질문한 대상이 표에 없습니다.",
         "attribute": "질문한 항목이 표에 없습니다.",
         "empty": "조건에 맞는 행이 없거나 그 칸이 비어 있습니다.",
-        "ambiguous": "질문을 두 가지로 읽을 수 있습니다.",
+        "ambiguous": "질문을 두 가지로 읽을 수 있거나, 여러 표가 질문에 맞습니다.",
+        "incomplete": "읽지 못한 파일이 있어 계산할 수 없습니다.",
         "beyond": "이 모델이 할 수 없는 계산입니다.",
         "disputed": "기본 모델은 질문을 달리 읽습니다.",
         "unsure": "확신할 만한 답이 없습니다.",
@@ -32,6 +34,7 @@ WORDS = {
     "English": {
         "intro": "Drop in a file with tables, and ask it a question.",
         "file": "File (CSV, Excel, HWP, DOCX, PDF, HTML, Markdown, Parquet)",
+        "folder": "Upload a folder",
         "header_rows": "Header rows",
         "guess": "Guess",
         "question": "Question",
@@ -51,6 +54,7 @@ WORDS = {
         "attribute": "The table has no column for that.",
         "empty": "No row fits, or its cell is blank.",
         "ambiguous": "The question can be read in two ways.",
+        "incomplete": "A file that cannot be read may hold some of the rows.",
         "beyond": "This model cannot work that out.",
         "disputed": "The default model reads the question otherwise.",
         "unsure": "No answer is sure enough.",

@@ -10,6 +10,7 @@ import pytest
 import requests
 from playwright.sync_api import expect, sync_playwright
 
+from tests.folders.files import MONTHS, write
 from tests.support import snapshot
 
 HOSTILE = "<img src=x onerror=alert(1)>${1+1}{{value}}"
@@ -87,7 +88,7 @@ def test_in_a_browser_a_file_is_read_and_the_answers_cell_is_marked(url, page, t
     page.goto(url)
     expect(page.locator("#ask")).to_have_text("묻기")
 
-    page.locator("input[type=file]").set_input_files({"name": "과일.csv", "mimeType": "text/csv", "buffer": CSV})
+    page.locator("#file input[type=file]").set_input_files({"name": "과일.csv", "mimeType": "text/csv", "buffer": CSV})
     expect(page.locator("#preview td").last).to_have_text(HOSTILE)
     page.locator("#question input, #question textarea").fill("포도 가격은 얼마?")
     page.locator("#ask").click()
@@ -127,6 +128,26 @@ def test_beyond_loopback_every_request_needs_the_printed_token(fruit_run, tmp_pa
 
         page.goto(printed)
         expect(page.locator("#ask")).to_have_text("묻기")
-        page.locator("input[type=file]").set_input_files({"name": "과일.csv", "mimeType": "text/csv", "buffer": CSV})
+        page.locator("#file input[type=file]").set_input_files(
+            {"name": "과일.csv", "mimeType": "text/csv", "buffer": CSV}
+        )
         expect(page.locator("#preview td").last).to_have_text(HOSTILE)
         assert token not in page.url
+
+
+def test_several_files_are_asked_as_one_by_the_route_and_on_the_page(page, tmp_path):
+    folder = write(tmp_path / "자료", MONTHS | {"메모.md": b"", "사진.heic": b"x"})
+    (uploads := tmp_path / "uploads").mkdir()
+    with serving("default", uploads) as (_, url):
+        files = [("file", (name, (folder / name).read_bytes())) for name in MONTHS]
+        (answer,) = requests.post(f"{url}/api/ask", {"question": "가람점 매출 합계"}, files=files, timeout=60).json()
+        assert (answer["answer"], [cell["file"] for cell in answer["cells"]]) == ("340", [*MONTHS])
+
+        for box, given in (("#file input", [folder / name for name in MONTHS]), ("input[webkitdirectory]", folder)):
+            page.goto(url)
+            expect(page.locator("#ask")).to_have_text("묻기")
+            page.locator(box).set_input_files(given)
+            expect(page.locator("#preview")).to_contain_text("매출_2024년3월.csv")
+            page.locator("#question input, #question textarea").fill("가람점 매출 합계")
+            page.locator("#ask").click()
+            expect(page.locator("#answer h2")).to_have_text("340")

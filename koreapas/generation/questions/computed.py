@@ -76,7 +76,7 @@ class Computations:
         return Drawn(kept, before.steps, f"{lead} {words}")
 
     def _row_of(self, said: Said) -> int:
-        return int(self.profile.executor.scope_after(self.profile.view).truth(said.condition).values.argmax())
+        return int(self.profile.scope.truth(said.condition).values.argmax())
 
     def _say(self, name: str, **parts: str) -> str:
         lists = self.wording.templates["computing"]

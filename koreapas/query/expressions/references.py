@@ -11,8 +11,9 @@ import numpy as np
 from koreapas.errors import KoreapasError
 from koreapas.query.groups import identity
 from koreapas.query.node import Expression, Step
-from koreapas.query.scope import Scope, TableName
+from koreapas.query.scope import Scope
 from koreapas.tables.column import Column, Kind, settled
+from koreapas.tables.combining.shelf import TableName
 from koreapas.tables.times import dated
 from koreapas.values.figures import Figure, decimal_of, read_figure
 from koreapas.values.periods import NO_YEAR, Grain, Period, read_period
@@ -159,7 +160,7 @@ class Subquery(Expression):
     op: Literal["query"] = "query"
 
     def all_values(self, scope: Scope) -> Column:
-        result = scope.run(self.steps, self.table, scope.notes)
+        result = scope.start.run(self.steps, self.table, scope.notes)
         if len(result.names) != 1:
             raise KoreapasError(f"it gives {len(result.names)} columns; end it with a select of one")
         return result.column(0)

@@ -2,10 +2,11 @@
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from koreapas.answers.answer import Choice
+from koreapas.answers.of_result import unread_warnings
 from koreapas.answers.operations import Result
 from koreapas.datasets.example import Example, threads
 from koreapas.encoding.examples import by_table
@@ -13,17 +14,10 @@ from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.language.words import Words
 from koreapas.parsing.network import Network
 from koreapas.parsing.parse import Parse
-from koreapas.parsing.profile import Profile
-from koreapas.parsing.reading import Context, Linked
 from koreapas.systems.parser.decision import Decision
+from koreapas.systems.parser.desk import Desk, Memory
 from koreapas.systems.parser.settings import ParserHeadSettings
 from koreapas.systems.system import Asked
-
-MAX_TABLES = 4  # that are parsed
-NEARLY_BEST = 2  # letters of the question that a table may lack, beside the one that has most
-STAYS = 3  # letters that the table of the turn before counts as having
-
-Memory = Mapping[int, Context]  # by the number of the table that was answered from
 
 
 @dataclass(eq=False)
@@ -31,13 +25,14 @@ class ParserAnswerer:
     network: Network
     words: Words
     settings: ParserHeadSettings
-    _profiles: WeakKeyDictionary[IndexedTable, Profile] = field(default_factory=WeakKeyDictionary)
+    _desks: WeakKeyDictionary[IndexedTable, Desk] = field(default_factory=WeakKeyDictionary)  # by their first table
 
     def answer(
         self, question: str, tables: Mapping[int, IndexedTable], threshold: float | None, memory: Memory | None
     ) -> Asked:
         decision = self.decide(question, tables, memory)
         answer = decision.answer(threshold)
+        answer = replace(answer, warnings=[*answer.warnings, *unread_warnings(one.table for one in tables.values())])
         if answer.text is not None:
             return Asked(answer, decision.memory(threshold))
         # What it was probably about still holds for a follow-up, which would otherwise be taken for the whole table.
@@ -50,19 +45,10 @@ class ParserAnswerer:
         memory: Memory | None,
         today: datetime.date | None = None,
     ) -> Decision:
-        memory, today = memory or {}, today or datetime.date.today()
-        linked = {
-            number: Linked(question, self._profile(table), memory.get(number), today)
-            for number, table in tables.items()
-        }
-        letters = {number: one.linked_letters + STAYS * (number in memory) for number, one in linked.items()}
-        likeliest = sorted(linked, key=lambda number: -letters[number])[:MAX_TABLES]
-        parses = {
-            number: Parse.of(linked[number], self.network, self.settings.parser.answering)
-            for number in likeliest
-            if number in memory or letters[number] >= letters[likeliest[0]] - NEARLY_BEST
-        }
-        return Decision(question, parses, self.settings.calibration)
+        offers = self._desk(tables).offers(question, memory, today or datetime.date.today())
+        parses = {Parse.of(one.linked, self.network, self.settings.parser.answering): one.prior for one in offers}
+        needed = {parse: prior for parse, prior in parses.items() if parse.needs_its_join}
+        return Decision(question, needed or parses, self.settings.calibration)
 
     def choose(self, examples: Sequence[Example]) -> Iterator[tuple[int, dict[str, Choice]]]:
         for indexed, indices in by_table(examples):
@@ -75,10 +61,12 @@ class ParserAnswerer:
                     memory = decision.memory(None) or memory
                     yield index, {self.settings.score_set: _choice(decision)}
 
-    def _profile(self, indexed: IndexedTable) -> Profile:
-        if indexed not in self._profiles:
-            self._profiles[indexed] = Profile(indexed.table, self.words)
-        return self._profiles[indexed]
+    def _desk(self, tables: Mapping[int, IndexedTable]) -> Desk:
+        first, plain = next(iter(tables.values())), {place: one.table for place, one in tables.items()}
+        known = self._desks[first].shelf.tables if first in self._desks else {}
+        if len(known) != len(plain) or any(known.get(place) is not table for place, table in plain.items()):
+            self._desks[first] = Desk(plain, self.words)
+        return self._desks[first]
 
 
 def _choice(decision: Decision) -> Choice:

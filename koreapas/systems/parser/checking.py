@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from koreapas.answers.answer import Alternative, Answer, Choice
 from koreapas.answers.items import same_items
-from koreapas.answers.of_result import reading_warnings
+from koreapas.answers.of_result import cell_at, reading_warnings, unread_warnings
 from koreapas.answers.operations import OPERATIONS
 from koreapas.datasets.example import Example
 from koreapas.encoding.indexed_table import IndexedTable
@@ -45,7 +45,14 @@ class Checked:
         own, parsed = memory or (None, None)
         answer, after = self.model.answer(question, tables, threshold, own)
         read = reading_warnings(tables[number].table for number in sorted({cell.table for cell in answer.cells}))
-        answer = replace(answer, warnings=[*answer.warnings, *read])
+        answer = replace(
+            answer, warnings=[*answer.warnings, *read, *unread_warnings(one.table for one in tables.values())]
+        )
+        cells = [
+            replace(cell_at({one.table: tables[one.table].table}, one.table, one.row, one.column), text=one.text)
+            for one in answer.cells
+        ]
+        answer = replace(answer, cells=cells)
         if threshold is None or answer.text is None:
             return Asked(answer, (after, parsed))
         decision = self.parser().decide(question, tables, parsed)
@@ -58,6 +65,8 @@ class Checked:
         given = answer.items or [answer.text or ""]
         support = sum(one.if_forced for one in decision.options if same_items(one.candidate.items, given))
         if parse.harm.max() >= limits.lacking and unread_words(parse):
+            return decision.refusal()
+        if len(decision.by_table) > 1 or decision.lacks_a_file:
             return decision.refusal()
         if not best or support >= limits.plausible:
             return None
@@ -92,4 +101,5 @@ def _withdrawn(answer: Answer, refusal: Answer) -> Answer:
         formula=refusal.formula,
         explanation=refusal.explanation,
         unread=refusal.unread,
+        warnings=answer.warnings,
     )

@@ -7,51 +7,65 @@ from typing import NamedTuple
 
 import numpy as np
 
-from koreapas.answers.answer import Alternative, Answer, Cell
+from koreapas.answers.answer import Alternative, Answer
 from koreapas.answers.heat_map import HeatMap
-from koreapas.answers.of_result import answer_of
+from koreapas.answers.of_result import answer_of, cell_at
 from koreapas.answers.places import place_of
 from koreapas.answers.scoring import log_odds, sigmoid
 from koreapas.parsing.contexts import context_after
 from koreapas.parsing.parse import Parse
-from koreapas.parsing.reading import Context
 from koreapas.parsing.search import Candidate
+from koreapas.parsing.stacks import readings_by_table
 from koreapas.parsing.unread import unread_words
 from koreapas.particles import with_particle
+from koreapas.systems.parser.desk import Memory
+from koreapas.tables.table import Table, name_of
 
 ALTERNATIVES = 3
+SHOWN = 40  # characters of each table's answer, in a refusal
 LIKELY_FAULT = 0.4  # from which a cell that cannot be read is the cause, whatever words are unread
 RIVAL = 0.4  # of the best reading's probability, from which another makes the question ambiguous
-UNFILLED = 3.0  # off the log-odds of a table that is a form still to be filled in
-HEADER_WEIGHT = 3.0  # of a header that the question has whole, beside one that it has nothing of
-LETTER_WEIGHT = 1.0  # in a table's log-odds, of each letter of the question that it accounts for
+UNFILLED = 4.0  # off the log-odds of a table that is a form still to be filled in
+ANSWERABLE_WEIGHT = 2.5
+EQUALLY_LIKELY = 0.6  # of the best table's probability of a reading, from which another fits as well
+HEADER_WEIGHT = 2.0  # of a header that the question has whole, beside one that it has nothing of
+LETTER_WEIGHT = 1.7  # in a table's log-odds, of each letter of the question that it accounts for
 
 
 class Option(NamedTuple):
     """All the readings, on any table, that give the same items."""
 
-    table: int
+    parse: Parse
     candidate: Candidate
     confidence: float
     if_forced: float  # its probability if no unread word mattered
+
+    @property
+    def place(self) -> int:
+        return self.parse.reading.profile.source.table
+
+    @property
+    def tables(self) -> Mapping[int, Table]:
+        return self.parse.reading.profile.executor.shelf.tables
 
 
 @dataclass(frozen=True, eq=False)
 class Decision:
     question: str
-    parses: Mapping[int, Parse]  # by the table's number
+    parses: Mapping[Parse, float]  # each with the prior of its table
     calibration: Sequence[float]
 
     @cached_property
-    def _shares(self) -> dict[int, float]:
+    def _shares(self) -> dict[Parse, float]:
         """How likely each table is to be the one that is meant."""
         scores = np.array(
             [
-                parse.answerability
+                prior
+                + ANSWERABLE_WEIGHT * parse.answerability
                 + LETTER_WEIGHT * parse.read_letters
                 + HEADER_WEIGHT * parse.header_fit
                 - UNFILLED * parse.reading.profile.is_unfilled
-                for parse in self.parses.values()
+                for parse, prior in self.parses.items()
             ]
         )
         return dict(zip(self.parses, np.exp(scores - np.logaddexp.reduce(scores)).tolist()))
@@ -60,9 +74,9 @@ class Decision:
     def options(self) -> list[Option]:
         """From the likeliest."""
         found = [
-            Option(number, one.candidate, share * one.probability, share * one.if_forced)
-            for number, share in self._shares.items()
-            for one in self.parses[number].outcomes
+            Option(parse, one.candidate, share * one.probability, share * one.if_forced)
+            for parse, share in self._shares.items()
+            for one in parse.outcomes
         ]
         pooled: dict[frozenset[str] | str, Option] = {}
         for one in sorted(found, key=lambda one: -one.confidence):
@@ -79,7 +93,48 @@ class Decision:
 
     @cached_property
     def likeliest_parse(self) -> Parse:
-        return self.parses[max(self._shares, key=self._shares.__getitem__)]
+        return max(self._shares, key=self._shares.__getitem__)
+
+    @cached_property
+    def rival(self) -> Option | None:
+        """The second likeliest, if it is nearly as likely as the first."""
+        first, second, *_ = *self.options, None, None
+        if first and second and first.candidate.items and second.candidate.items:
+            return second if second.if_forced >= RIVAL * first.if_forced else None
+        return None
+
+    @cached_property
+    def by_table(self) -> dict[str, Option]:
+        """By their names, if several tables or parts of a stack fit the question equally, with different answers."""
+        if not (first := next(iter(self.options), None)):
+            return {}
+        equals = [parse for parse in self.parses if self._fits_as_well(parse, first.parse)]
+        if len({parse.outcomes[0].candidate.outcome for parse in equals}) > 1:
+            tops = [Option(one, one.outcomes[0].candidate, first.confidence / len(equals), 0.0) for one in equals]
+            return {f"{name_of(one.tables[one.place])} (표 {one.place})": one for one in tops}
+        apart = readings_by_table(first.parse.reading, first.candidate)
+        if len({one.outcome for one in apart.values()}) < 2:
+            return {}
+        return {
+            name: first._replace(candidate=one, confidence=first.confidence / len(apart)) for name, one in apart.items()
+        }
+
+    def _fits_as_well(self, parse: Parse, best: Parse) -> bool:
+        if not parse.outcomes or not parse.outcomes[0].candidate.items or parse.reading.profile.is_unfilled:
+            return False
+        own, theirs = parse.reading.profile.source, best.reading.profile.source
+        is_other = parse is best or not own.tables & theirs.tables
+        has_as_much = parse.read_letters > best.read_letters - 0.1 and parse.header_fit > best.header_fit - 0.05
+        is_as_sure = parse.outcomes[0].probability >= EQUALLY_LIKELY * best.outcomes[0].probability
+        return is_other and has_as_much and is_as_sure and self.parses[parse] >= self.parses[best]
+
+    @property
+    def lacks_a_file(self) -> bool:
+        """Its likeliest reading needs rows that an unreadable file may hold."""
+        first = self.options[:1]
+        return any(
+            file.cause in one.candidate.fault for one in first for file in one.parse.reading.profile.unread_files
+        )
 
     def best(self, threshold: float | None) -> Option | None:
         """With no threshold, whatever has items and would be meant if every word were understood."""
@@ -87,32 +142,35 @@ class Decision:
             return max(
                 (one for one in self.options if one.candidate.items), key=lambda one: one.if_forced, default=None
             )
-        return next((one for one in self.options[:1] if one.candidate.items and one.confidence >= threshold), None)
+        sure = next((one for one in self.options[:1] if one.candidate.items and one.confidence >= threshold), None)
+        return None if sure is None or len(self.by_table) > 1 else sure
 
-    def memory(self, threshold: float | None) -> dict[int, Context] | None:
-        best = self.best(threshold)
-        return {best.table: context_after(self.parses[best.table].reading, best.candidate)} if best else None
+    def memory(self, threshold: float | None) -> Memory | None:
+        if not (best := self.best(threshold)):
+            return None
+        return Memory(best.parse.reading.profile, context_after(best.parse.reading, best.candidate))
 
     def answer(self, threshold: float | None) -> Answer:
         best = self.best(threshold)
         others = [one for one in self.options if one is not best and one.candidate.items][:ALTERNATIVES]
+        others = [*self.by_table.values()] if not best and len(self.by_table) > 1 else others
         alternatives = [*map(self._alternative, others)]
         return replace(self._answer(best) if best else self.refusal(), alternatives=alternatives)
 
     def _answer(self, option: Option) -> Answer:
-        result, table = option.candidate.result, self.parses[option.table].reading.profile.table
+        result = option.candidate.result
         assert result is not None
-        query = replace(result.query, table=option.table)
-        result = replace(result, query=query, sources=dict.fromkeys(result.sources, option.table))
-        answer = answer_of(result, {option.table: table}, self.question, option.confidence)
+        result = replace(result, query=replace(result.query, table=option.place))
+        answer = answer_of(result, option.tables, self.question, option.confidence)
         assumptions = [atom.assumption for atom in option.candidate.draft.series.origin.atoms if atom.assumption]
         return replace(answer, warnings=[*dict.fromkeys(assumptions), *answer.warnings])
 
     def _alternative(self, option: Option) -> Alternative:
-        candidate, table = option.candidate, self.parses[option.table].reading.profile.table
-        row, column = next(iter(candidate.cells), (0, 0))
-        cell = Cell(option.table, row, column, ", ".join(candidate.items))
-        return Alternative(cell, option.confidence, place_of(table, row, column), str(candidate.query))
+        candidate = option.candidate
+        assert candidate.result is not None
+        place, row, column = candidate.result.first_cell or (option.place, 0, 0)
+        cell = replace(cell_at(option.tables, place, row, column), text=", ".join(candidate.items))
+        return Alternative(cell, option.confidence, place_of(option.tables[place], row, column), str(candidate.query))
 
     def refusal(self) -> Answer:
         parse, first = self.likeliest_parse, next(iter(self.options), None)
@@ -125,28 +183,26 @@ class Decision:
             explanation = f"{words} 표에서 찾지 못했거나 이해하지 못해 답하지 않았습니다."
             return replace(blank, reason=unread.reason, unread=unread.words, explanation=explanation)
         if first and first.candidate.fault:
+            if self.lacks_a_file:
+                explanation = "읽지 못한 파일에도 이 계산에 들어갈 행이 있을 수 있어 답하지 않았습니다."
+                return replace(blank, reason="incomplete", explanation=explanation, warnings=[first.candidate.fault])
             explanation = "계산에 필요한 칸을 읽을 수 없거나 단위가 서로 맞지 않아 답하지 않았습니다."
             return replace(blank, reason="units", explanation=explanation, warnings=[first.candidate.fault])
         if first and not first.candidate.items:
             explanation = "조건에 맞는 행이 없거나 그 칸이 비어 있습니다."
             return replace(blank, reason="empty", explanation=explanation, formula=str(first.candidate.query))
-        if first and (
-            rival := next(
-                (one for one in self.options[1:2] if one.candidate.items and one.if_forced >= RIVAL * first.if_forced),
-                None,
+        if len(self.by_table) > 1:
+            each = " / ".join(
+                f"{name}: {', '.join(one.candidate.items)[:SHOWN]}" for name, one in self.by_table.items()
             )
-        ):
-            readings = " / ".join(self._described(one, with_table=first.table != rival.table) for one in (first, rival))
-            return replace(
-                blank, reason="ambiguous", explanation=f"질문을 두 가지로 읽을 수 있어 답하지 않았습니다: {readings}"
-            )
+            explanation = f"여러 표가 질문에 맞고 답이 서로 다릅니다. 어느 표인지 말해 주세요. {each}"
+            return replace(blank, reason="ambiguous", explanation=explanation)
+        if first and self.rival:
+            readings = " / ".join(map(_described, (first, self.rival)))
+            explanation = f"질문을 두 가지로 읽을 수 있어 답하지 않았습니다: {readings}"
+            return replace(blank, reason="ambiguous", explanation=explanation)
         return replace(blank, reason="unsure", explanation="질문을 확실하게 이해하지 못해 답하지 않았습니다.")
 
-    def _described(self, option: Option, with_table: bool) -> str:
-        table = self.parses[option.table].reading.profile.table
-        name = (table.source and table.source.sheet) or table.title or f"표 {option.table}"
-        return (
-            f"[{name}] " * with_table
-            + option.candidate.query.steps[-1].clause().subject
-            + f" ({option.candidate.query})"
-        )
+
+def _described(option: Option) -> str:
+    return f"{option.candidate.query.steps[-1].clause().subject} ({option.candidate.query})"

@@ -1,147 +1,130 @@
-"""From a file to its tables. A format's library is imported only when such a file is read."""
+"""From files and folders to their tables."""
 
-import gc
+import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import chdir
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from koreapas.errors import KoreapasError, first_line
+from koreapas.errors import KoreapasError
 from koreapas.files import existing_file, visible_files
-from koreapas.tables.frames import as_table
-from koreapas.tables.readers.containers import SUFFIXES, file_format
-from koreapas.tables.readers.grid import Grid
-from koreapas.tables.readers.joining import joined
-from koreapas.tables.readers.limits import check_size
-from koreapas.tables.readers.structure import tables_of
-from koreapas.tables.readers.workbooks.sheets import workbook_grids
-from koreapas.tables.table import Source, Table
-from koreapas.values.dates import ORDERS
+from koreapas.tables.readers.cache import Entry, cache_file, load_entries, save_entries, stamp_of
+from koreapas.tables.readers.containers import SUFFIXES
+from koreapas.tables.readers.one_file import read_file
+from koreapas.tables.table import Table, UnreadFile
+from koreapas.tables.writing import is_answers_header
 
-_WORKBOOKS = {name: f"workbooks.{name}:{name}_sheets" for name in ("xlsx", "xls", "ods", "spreadsheetml")}
-_OTHERS = {
-    "delimited": "delimited:delimited_grids",
-    "hwp": "hwp:hwp_grids",
-    "hwpml": "hwp:hwpml_grids",
-    "docx": "word:docx_grids",
-    "pdf": "pdf.pages:pdf_grids",
-    "picture": "pdf.pages:picture_grids",
-    "html": "html:page_grids",
-    "markdown": "html:markdown_grids",
-}
+MAX_FILES = 50_000
+# Starting the other cores takes about a second, which is what these take on one.
+PARALLEL_FILES, PARALLEL_BYTES = 300, 3_000_000
 
 
 def read_tables(
-    path: str | Path,
+    path: str | Path | Sequence[str | Path],
     *,
     sheet: str | int | None = None,
     table: int | None = None,
     header_rows: int | None = None,
     date_order: str | None = None,
+    cache: bool = True,
 ) -> list[Table]:
-    """Every table of a file, in order; none for a document that has none.
+    """Every table of a file, of a folder or of a list of them, in order; none for a document that has none.
 
-    `sheet` (a name, or a number from 0) and `table` (from 0) choose among them. `header_rows` overrules the
-    guess of how many rows, under any title, the header has. `date_order` is ymd, mdy or dmy, for dates such as
-    03/01/24.
+    Args:
+        path: among several files, one that cannot be read is passed over, and every answer warns of it.
+        sheet: a name, or a number from 0, in each workbook.
+        table: a number from 0, in each file.
+        header_rows: how many rows the header has under any title, in place of the guess.
+        date_order: ymd, mdy or dmy, for dates such as 03/01/24.
+        cache: keep a folder's tables in the user's cache, and read only the files that have changed since.
     """
-    if date_order not in (None, *ORDERS):
-        raise KoreapasError(f"the date order must be {', '.join(ORDERS[:-1])} or {ORDERS[-1]}, not {date_order}")
-    path = existing_file(path)
-    try:
-        with _no_collection():
-            tables = _read(path, None if sheet is None else str(sheet), header_rows)
-        if table is not None and not 0 <= table < len(tables):
-            raise KoreapasError(f"it has {len(tables)} tables, numbered from 0, so there is no table {table}")
-    except KoreapasError as error:
-        raise KoreapasError(f"cannot read {path}: {str(error).replace(str(path), 'it')}") from error
-    except (KeyboardInterrupt, SystemExit, MemoryError, ImportError, PermissionError):
-        raise
-    except BaseException as error:  # a damaged file trips its parser anywhere, and a Rust panic is no Exception
-        raise KoreapasError(f"cannot read {path}: it is corrupt or cut short ({first_line(error)})") from error
-    for one in tables if date_order else ():
-        one.source = one.source and replace(one.source, date_order=date_order or "")
-    return tables if table is None else [tables[table]]
+    paths = [Path(one).expanduser() for one in ([path] if isinstance(path, str | os.PathLike) else path)]
+    return read_paths(paths, cache=cache, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order)
 
 
-def read_folder(folder: Path, leave_out: Path | None = None, **options: Any) -> list[Table]:
-    left_out = leave_out and leave_out.resolve()
-    return read_files([path for path in table_files(folder) if path.resolve() != left_out], **options)
+def read_paths(
+    paths: Sequence[Path], leave_out: Collection[Path] = (), cache: bool = True, **options: Any
+) -> list[Table]:
+    if len(paths) == 1 and not paths[0].is_dir():
+        return read_file(paths[0], **options)
+    entries: dict[str, Entry] = {}
+    seen = {path.resolve() for path in leave_out}
+    for path in paths:
+        found = _folder_entries(path, cache, options) if path.is_dir() else _read([existing_file(path)], options)
+        for name, entry in found.items():
+            if len(paths) == 1 and not leave_out:
+                entries[name] = entry
+            elif (real := Path(name).resolve()) not in seen:
+                seen.add(real)
+                entries[name] = entry
+    tables = [table for entry in entries.values() for table in entry.tables]
+    return with_unread(tables, [UnreadFile(name, entry.cause) for name, entry in entries.items() if entry.cause])
+
+
+def with_unread(tables: list[Table], unread: Sequence[UnreadFile]) -> list[Table]:
+    if unread and not tables:
+        raise KoreapasError(unread[0].cause + f" (and {len(unread) - 1:,} more files)" * (len(unread) > 1))
+    for table in tables if unread else ():
+        table.source = table.source and replace(table.source, unread_files=unread)
+    return tables
 
 
 def table_files(folder: Path) -> list[Path]:
-    return [path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES]
+    files = [path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES]
+    if len(files) > MAX_FILES:
+        raise KoreapasError(f"{folder} has more than {MAX_FILES:,} files with tables; choose a folder within it")
+    return files
 
 
-def read_files(paths: Iterable[Path], **options: Any) -> list[Table]:
-    """An unreadable file is named, and passed over."""
-    tables = []
-    for path in paths:
-        try:
-            tables += read_tables(path, **options)
-        except KoreapasError as error:
-            print(f"warning: {error}", file=sys.stderr)
-    return tables
+def read_files(paths: Iterable[Path]) -> list[Table]:
+    """For training, where an unreadable file is only named."""
+    entries = _read(list(paths), {}).values()
+    for entry in (entry for entry in entries if entry.cause):
+        print(f"warning: {entry.cause}", file=sys.stderr)
+    return [table for entry in entries for table in entry.tables]
 
 
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Rows form no cycles, and scanning them for some again and again would take a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+def _folder_entries(folder: Path, cache: bool, options: dict[str, Any]) -> dict[str, Entry]:
+    files, stored = table_files(folder), cache_file(folder, options) if cache else None
+    known = load_entries(stored) if stored else {}
+    fresh = _read(
+        [file for file in files if str(file) not in known or known[str(file)].stamp != stamp_of(file)], options
+    )
+    entries = {str(file): fresh.get(str(file)) or known[str(file)] for file in files}
+    if stored and (any(not one.cause for one in fresh.values()) or known.keys() - entries.keys()):
+        save_entries(stored, entries)
+    return {
+        name: entry._replace(tables=[one for one in entry.tables if not is_answers_header(one.header)])
+        for name, entry in entries.items()
+    }
+
+
+def _read(files: Sequence[Path], options: dict[str, Any]) -> dict[str, Entry]:
+    if not files:
+        return {}
+    from tqdm import tqdm
+
+    entries: Iterator[Entry] = (_entry(file, options) for file in files)
+    if len(files) >= PARALLEL_FILES or (len(files) > 1 and sum(stamp_of(one)[0] for one in files) >= PARALLEL_BYTES):
+        from joblib import Parallel, delayed
+
+        here = Path.cwd()
+        entries = Parallel(n_jobs=-1, return_as="generator")(delayed(_entry_from)(here, one, options) for one in files)
+    return dict(zip(map(str, files), list(tqdm(entries, "Reading files", len(files), leave=False, delay=1))))
+
+
+def _entry_from(here: Path, file: Path, options: dict[str, Any]) -> Entry:
+    """A worker outlives its call, and its caller may have changed folders since."""
+    with chdir(here):
+        return _entry(file, options)
+
+
+def _entry(file: Path, options: dict[str, Any]) -> Entry:
     try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]:
-    kind = file_format(path)
-    if kind == "parquet" and sheet is None:
-        return [_parquet_table(path)]
-    tables = [
-        table for grid in read_grids(path, sheet) for table in tables_of(grid, str(path), header_rows, reshapes=True)
-    ]
-    if kind not in ("delimited", *_WORKBOOKS):
-        return joined([table for table in tables if not _is_box(table)])
-    if with_rows := [table for table in tables if table.rows]:  # the rest are cover sheets
-        return with_rows
-    if not tables:
-        raise KoreapasError("it is empty")
-    return tables
-
-
-def read_grids(path: Path, sheet: str | None = None) -> list[Grid]:
-    """Its cells as they stand, with no guess at their roles."""
-    kind = file_format(path)
-    if kind in _WORKBOOKS:
-        return workbook_grids(path, _reader(_WORKBOOKS[kind]), sheet)
-    if sheet is not None:
-        raise KoreapasError("it is not a workbook, so it has no sheets; choose with --table")
-    return list(_reader(_OTHERS[kind])(path))
-
-
-def _is_box(table: Table) -> bool:
-    """A frame around a text, perhaps with a heading."""
-    lines = table.header, *table.rows
-    return not table.rows or (len(lines) == 2 and all(len({*line} - {""}) < 2 for line in lines))
-
-
-def _reader(name: str) -> Any:
-    module, _, function = name.partition(":")
-    return getattr(import_module(f"koreapas.tables.readers.{module}"), function)
-
-
-def _parquet_table(path: Path) -> Table:
-    import polars as pl
-
-    frame = pl.scan_parquet(path, glob=False)
-    check_size(frame.select(pl.len()).collect().item(), len(frame.collect_schema()))
-    table = as_table(frame)
-    # Numbered as if it were opened as a sheet, under one row of header.
-    table.source = Source(str(path), "", range(1, len(table.rows) + 1), range(len(table.header)))
-    return table
+        return Entry(stamp_of(file), read_file(file, **options))  # stamped first, in case it changes meanwhile
+    except KoreapasError as error:
+        return Entry([], [], str(error))
+    except OSError as error:
+        return Entry([], [], f"cannot read {file}: {error.strerror}")

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from koreapas.errors import KoreapasError
 from koreapas.tables.readers.blocks import blocks_of
-from koreapas.tables.readers.forms import count_form_lines, form_table
+from koreapas.tables.readers.forms import count_closing_lines, count_form_lines, form_table
 from koreapas.tables.readers.grid import Grid
 from koreapas.tables.readers.groups import fill_groups
 from koreapas.tables.readers.headers import count_header_lines, header_paths, with_years
@@ -45,16 +45,24 @@ def tables_of(grid: Grid, file: str = "", header_rows: int | None = None, reshap
     if grid.key_value and header_rows is None:
         source = replace(source, rows=[line.number for line in lines], columns=[0, 1])
         return [Table(KEY_VALUE_HEADER, [line.cells for line in lines], grid.title or grid.heading, source)]
-    tables = []
+    tables: list[Table] = []
+    form: list[Line] = []  # the lines of the last of them, if it is one
     for block in [lines] if header_rows is not None or grid.header_marks else blocks_of(grid, lines):
         titles = count_title_lines(block)
         is_guessed = reshapes and header_rows is None and not grid.header_marks
         if count := is_guessed and count_form_lines(block[titles:]):
-            tables.append(form_table(block[titles : titles + count], _title(grid, block[:titles]), source))
+            form = block[titles : titles + count]
+            tables.append(form_table(form, _title(grid, block[:titles]), source))
             block = [*block[:titles], *block[titles + count :]]
         if len(block) > titles:
-            table = _table(grid, block, source, header_rows, reshapes)
+            end = len(block) - (is_guessed and count_closing_lines(block[titles + 1 :]))
+            if form and block[end:]:  # they close the form that the table stands in
+                tables[-1] = form_table([*form, *block[end:]], tables[-1].title, source)
+            table = _table(grid, block[:end], source, header_rows, reshapes)
             tables.append(reshaped(table) if reshapes else table)
+            if block[end:] and not form:
+                tables.append(form_table(block[end:], table.title, source))
+            form = []
     return tables
 
 

@@ -1,0 +1,17 @@
+"""Korea's provinces under their several names, and the districts that need a province to be told apart."""
+
+_PROVINCES = """
+서울 서울특별시 서울시 seoul; 부산 부산광역시 부산시 busan; 대구 대구광역시 대구시 daegu
+인천 인천광역시 인천시 incheon; 광주 광주광역시 gwangju; 대전 대전광역시 대전시 daejeon
+울산 울산광역시 울산시 ulsan; 세종 세종특별자치시 세종시 sejong; 경기 경기도 gyeonggi gyeonggi-do
+강원 강원도 강원특별자치도 gangwon gangwon-do; 충북 충청북도 chungcheongbuk-do; 충남 충청남도 chungcheongnam-do
+전북 전라북도 전북특별자치도 jeollabuk-do; 전남 전라남도 jeollanam-do; 경북 경상북도 gyeongsangbuk-do
+경남 경상남도 gyeongsangnam-do; 제주 제주도 제주특별자치도 jeju jeju-do
+"""
+PROVINCE_OF = {name: line.split()[0] for line in _PROVINCES.replace(";", "\n").splitlines() for name in line.split()}
+SHARED_DISTRICTS = frozenset(["중구", "동구", "서구", "남구", "북구", "강서구", "고성군"])
+DISTRICT_ENDINGS = ("시", "군", "구")
+
+
+def is_region(name: str) -> bool:
+    return name in PROVINCE_OF or (1 < len(name) < 7 and name.endswith((*DISTRICT_ENDINGS, "읍", "면", "동")))
