@@ -1,4 +1,4 @@
-"""WikiTableQuestions and SQA: validation is cut from random-split-1-train, and its dev file is the test set."""
+"""WikiTableQuestions, SQA and HiTab: validation is cut from the train file, and the dev file is the test set."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -6,15 +6,16 @@ from typing import Any
 
 from datamodules.base import RunContext
 from datamodules.questions import QuestionsDataModule, Splits
-from koreapas.datasets import sqa, wtq
+from koreapas.datasets import hitab, sqa, wtq
 from koreapas.datasets.example import Example
 from koreapas.errors import KoreapasError
 
 FORMATS: dict[str, tuple[Callable[[Path], list[Example]], str, str]] = {
     "wtq": (wtq.read_wtq, wtq.TRAIN_FILE, wtq.DEV_FILE),
     "sqa": (sqa.read_sqa, sqa.TRAIN_FILE, sqa.DEV_FILE),
+    "hitab": (hitab.read_hitab, hitab.TRAIN_FILE, hitab.DEV_FILE),
 }
-TABLE_FOLDERS = {"wtq": ("csv", "tagged/data"), "sqa": ("table_csv",)}
+TABLE_FOLDERS = {"wtq": ("csv", "tagged/data"), "sqa": ("table_csv",), "hitab": (hitab.TABLES,)}
 
 
 class DenotationsDataModule(QuestionsDataModule):

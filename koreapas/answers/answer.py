@@ -35,6 +35,7 @@ class Choice:
     confidence: float
     result: Result | None = None  # of an operation, or of selecting cells
     formula: str = ""
+    unrounded: tuple[str | float, ...] = ()  # of a query: see answers.hitab
 
     @property
     def cells(self) -> Cells:

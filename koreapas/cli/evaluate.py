@@ -16,6 +16,7 @@ class Format(StrEnum):
     ADMIN = "admin"
     WTQ = "wtq"
     SQA = "sqa"
+    HITAB = "hitab"
     SOTAB = "sotab"
     TURL = "turl"
     COLUMNS = "columns"
@@ -38,7 +39,7 @@ def evaluate(
     """Score a model on a data set. Every question counts."""
     if predictions:
         _check_predictions(predictions, data_format, [data, model, aliases], overwrite)
-    if data_format in (Format.WTQ, Format.SQA):
+    if data_format in (Format.WTQ, Format.SQA, Format.HITAB):
         summary = _denotations(data, data_format, model, device, predictions)
     elif data_format in (Format.SOTAB, Format.TURL, Format.COLUMNS):
         summary = _columns(data, data_format, model, device, predictions)
@@ -81,13 +82,14 @@ def _cells(
 def _denotations(
     data: Path, data_format: Format, model: str | None, device: str | None, out: Path | None
 ) -> dict[str, Any]:
+    from koreapas.datasets.hitab import read_hitab
     from koreapas.datasets.sqa import read_sqa
     from koreapas.datasets.wtq import read_wtq
     from koreapas.evaluation.denotations import denotation_frame, summarise_denotations
     from koreapas.evaluation.predictions import write_predictions
     from koreapas.loading.load import load
 
-    examples = (read_wtq if data_format == Format.WTQ else read_sqa)(data)
+    examples = {Format.WTQ: read_wtq, Format.SQA: read_sqa, Format.HITAB: read_hitab}[data_format](data)
     loaded = load(model, device=device)
     main = loaded.blueprint.head.score_set
     predicted = denotation_frame(examples, [choices[main] for choices in loaded.choose_all(examples)])

@@ -26,6 +26,7 @@ class Example:
     operation: str | None = None
     cells: Cells = ()
     targets: tuple[Item, ...] = ()
+    ordered_targets: tuple[str | float, ...] = ()  # as HiTab has them
 
     query: Query | None = None  # that gives the answer, where it is known
     unread: tuple[str, ...] = ()  # the words for which one with no answer must be declined

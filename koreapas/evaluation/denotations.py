@@ -1,4 +1,4 @@
-"""Predictions and scores where an answer is a set: WikiTableQuestions and SQA."""
+"""Predictions and scores where an answer is a set or a list: WikiTableQuestions, SQA and HiTab."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,11 +7,14 @@ import polars as pl
 
 from koreapas.answers.answer import Choice
 from koreapas.answers.denotations import same_denotation
+from koreapas.answers.hitab import same_list
 from koreapas.datasets.example import Example
 
 
 def is_correct(choice: Choice, example: Example) -> bool:
     """By value where there are targets; in SQA, by the cells' coordinates."""
+    if example.ordered_targets:
+        return same_list(choice.unrounded or choice.items, example.ordered_targets)
     if example.targets:
         return same_denotation(choice.items, example.targets)
     return choice.operation == example.operation and set(choice.cells) == set(example.cells)

@@ -16,6 +16,7 @@ _UNITS = (
     "엔 팀 할 km2 km kg cm mm ml m2 m3 ha kwh kw gb cc m g t l"
 )
 _UNIT = "|".join(unit + "(?![a-z])" * unit.isascii() for unit in _UNITS.split())
+_UNIT += "|인(?= ?(?:가구|가족|세대|실|승|분|용|기준|이상|이하|미만))"
 _NATIVE = "(?:열|스물|서른)? ?(?:한|두|세|네|다섯|여섯|일곱|여덟|아홉)|열|스무"
 _DIGITS = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _IN_DIGITS = rf"{_DIGITS}(?: ?[십백천만억조]+(?: ?{_DIGITS}(?= ?[십백천만억원]))?)*"

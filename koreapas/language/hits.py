@@ -1,12 +1,14 @@
 """Where a question's words stand in a table: as they are, by another name, or mistyped."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from koreapas.language.lattice import Edge
 from koreapas.language.names import HEADER, Fit, Names, Spot
 from koreapas.language.sentence import Sentence, stem_of
+from koreapas.language.sounds import sounds_of, spelled_out
 from koreapas.language.words import Words
 
 _COSTS = {Fit.WHOLE: 0.5, Fit.WORDS: 0.75, Fit.START: 1.1, Fit.END: 1.2, Fit.INSIDE: 2.2}
@@ -80,6 +82,28 @@ def _is_named(spot: Spot, word: str, names: Names) -> bool:
     return spot.fit <= (
         Fit.WORDS if word.isascii() else Fit.WHOLE if len(word) == 1 else Fit.START if len(word) == 2 else Fit.END
     )
+
+
+def sound_hits(sentence: Sentence, spans: Sequence[tuple[int, int]], names: Names) -> Iterator[Hit]:
+    """Of those spans, or two together: 딥러닝 for Deep Learning, pc for 피씨."""
+    for start, end in (*spans, *((one[0], other[1]) for one, other in pairwise(spans) if one[1] == other[0])):
+        word = sentence.text[start:end]
+        if word.isascii():
+            others = spelled_out(word) if word.isalpha() and 1 < len(word) < 5 else set()
+        elif word.isalpha() and len(word) > 1 and start in sentence.breaks:
+            others = names.latin_by_sound.get(word) or names.latin_by_sound.get(sounds_of(word), set())
+        else:
+            continue
+        for other in sorted(others):
+            if spots := [spot for spot in names.spots(other) if spot.fit <= Fit.START]:
+                yield Hit(Edge(start, end, _WORD_COST), other, spots, "stem")
+
+
+def initial_hits(sentence: Sentence, spans: Sequence[tuple[int, int]], names: Names) -> Iterator[Hit]:
+    """외국인, for the (외) by which one header differs from another."""
+    for start, end in spans:
+        if end - start > 1 and start in sentence.breaks and (spots := names.initials.get(sentence.text[start])):
+            yield Hit(Edge(start, end, _WORD_COST), sentence.text[start], spots, "stem")
 
 
 def guessed_hits(start: int, word: str, names: Names) -> Iterator[Hit]:

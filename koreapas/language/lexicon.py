@@ -20,14 +20,17 @@ _COUNTED = re.compile(
 _SHORT_YEAR = re.compile(r"(?<![\d.])(\d\d)(?= ?년도?[에 ])")
 
 
-def read_word_lists(package: str, name: str, extension: Path | None = None) -> dict[str, dict[str, list[str]]]:
-    """One of our data files, with the lists of a user's file of the same shape appended."""
+def read_word_lists(
+    package: str, name: str, extension: Path | None = None, also: Sequence[str] = ()
+) -> dict[str, dict[str, list[str]]]:
+    """One of our data files, with the lists of a user's file appended: in its sections, and in those `also`."""
     lists = tomllib.loads((files(package) / "data" / name).read_text(encoding="utf-8"))
     if extension is None:
         return lists
     try:
         added: Any = tomllib.loads(compose(read_text(extension)))
-        for section in added.keys() & lists.keys():
+        for section in sorted(added.keys() & {*lists, *also}):
+            lists.setdefault(section, {})
             for key, words in added[section].items():
                 if not isinstance(words, list) or not all(isinstance(word, str) and word for word in words):
                     raise TypeError(f"{section}.{key} is not a list of texts")
@@ -38,7 +41,7 @@ def read_word_lists(package: str, name: str, extension: Path | None = None) -> d
 
 
 def read_lexicon(extension: Path | None = None) -> dict[str, dict[str, list[str]]]:
-    return read_word_lists("koreapas.language", "lexicon.toml", extension)
+    return read_word_lists("koreapas.language", "lexicon.toml", extension, also=("same", "groups", "formulas"))
 
 
 def keys_in(header: str, keys: Sequence[str] | Mapping[str, Any]) -> list[str]:

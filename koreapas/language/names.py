@@ -2,20 +2,26 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from koreapas.language.sentence import is_one_run, squeezed, stem_of, words_of
+from koreapas.language.sounds import MIN_SOUNDS, sounds_of, spelled_out
+from koreapas.values.folding import split_camel_case
 
 SUBJECT, HEADER = -1, -1  # as a name's column, and as its place in one
 LONGEST_NAME = 200
+SHARED_START = 0.7  # of the headers
+MAX_SOUNDED = 1000  # names, among more of which some sound alike by chance
 
 _HEADER_ENDING = re.compile(
     r"(?<=[가-힣])(?<![만천])(?<!^[성설서수운유조증])(명|별|여부|유무)(?= ?(?:\(.*\))?$)"
 )  # 팀명 is named by 팀
+_INITIAL = re.compile(r"\((?![명원건개대톤곳회점세])([가-힣])\)")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -42,7 +48,7 @@ class Spot(NamedTuple):
 
 
 def _spaced(name: Name) -> str:
-    return _HEADER_ENDING.sub(r" \1", name.written) if name.place == HEADER else name.written
+    return _HEADER_ENDING.sub(r" \1", split_camel_case(name.written)) if name.place == HEADER else name.written
 
 
 class Names:
@@ -97,6 +103,16 @@ class Names:
         return squeezed(_BRACKETS.sub("", written)) or self.texts[name]
 
     @cached_property
+    def shared_start(self) -> str:
+        """What most headers begin with, as when a title has been merged over them."""
+        headers = [
+            words for name, words in zip(self.names, self._words) if name.place == HEADER and name.column != SUBJECT
+        ]
+        starts = Counter("".join(words[:count]) for words in headers for count in range(1, len(words)))
+        shared = [start for start, count in starts.items() if count > max(2, SHARED_START * len(headers))]
+        return max(shared, key=len, default="")
+
+    @cached_property
     def words_by_length(self) -> dict[int, set[str]]:
         found: dict[int, set[str]] = {}
         for text, words in zip(self.texts, self._words):
@@ -110,3 +126,29 @@ class Names:
         for word in {word for words in self._words for word in words if word.isascii() and word.isalpha()}:
             found.setdefault(stem_of(word), set()).add(word)
         return found
+
+    @cached_property
+    def latin_by_sound(self) -> dict[str, set[str]]:
+        """By their consonants; and short ones by the names of their letters."""
+        found: dict[str, set[str]] = {}
+        for text, words in islice(zip(self.texts, self._words), MAX_SOUNDED):
+            for word in (word for word in {text, *words} if word.isascii() and word.isalpha() and len(word) > 1):
+                keys = [sounds_of(word)] * (len(sounds_of(word)) >= MIN_SOUNDS) + [*spelled_out(word)] * (len(word) < 5)
+                for key in keys:
+                    found.setdefault(key, set()).add(word)
+        return found
+
+    @cached_property
+    def initials(self) -> dict[str, list[Spot]]:
+        """The lone syllables in brackets that are all that tells some headers apart."""
+        marked = {
+            at: found
+            for at, name in enumerate(self.names)
+            if name.place == HEADER and (found := _INITIAL.search(name.written))
+        }
+        stems = Counter(self.core(at) for at in marked)
+        initials: dict[str, list[Spot]] = {}
+        for at, found in marked.items():
+            if stems[self.core(at)] > 1:
+                initials.setdefault(found[1], []).append(Spot(at, Fit.WORDS, self.texts[at].rfind(found[1])))
+        return initials

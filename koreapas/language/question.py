@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from koreapas.language.amounts import Amount, Format, amounts_in, formats_in, rate_base_in
-from koreapas.language.hits import Hit, guessed_hits, lexicon_hits, stem_hits, written_hits
+from koreapas.language.hits import Hit, guessed_hits, initial_hits, lexicon_hits, sound_hits, stem_hits, written_hits
 from koreapas.language.lattice import Edge, Lattice
 from koreapas.language.names import HEADER, Fit, Names
 from koreapas.language.sentence import Sentence
@@ -82,16 +82,22 @@ class Question:
         lattice = Lattice(sentence, edges, {edge.start for edge, tags in known if "suffix" in tags})
 
         def is_kept(start: int, end: int, cost: float, most: float) -> bool:
-            stands_alone = start in sentence.breaks and (end in sentence.breaks or sentence.text[start] == "몇")
+            is_asked = sentence.text[start] == "몇" or sentence.text[:start].endswith(("무슨", "어느", "어떤"))
+            stands_alone = is_asked or (start in sentence.breaks and end in sentence.breaks)
             is_short = end - start == 1 and not sentence.text[start].isascii() and not stands_alone
             return lattice.slack(Edge(start, end, cost)) <= (MAX_SHORT_SLACK if is_short else most)
 
         best = list(pairwise(lattice.best_cuts()))
         self.hits = [
-            hit for hit in hits if is_kept(*hit.edge, _slack_for(hit, names)) and _says_something(hit, sentence, words)
+            hit
+            for hit in hits
+            if is_kept(*hit.edge, _slack_for(hit, names)) and _says_something(hit, sentence, words, names)
         ]
         self.hits += [hit for span in best for hit in stem_hits(*span, sentence, names, words)]
         self.hits += _guesses(sentence, best, {edge[:2] for edge in edges if edge.cost < 2}, self.hits, names)
+        linked = {at for hit in self.hits for at in range(hit.edge.start, hit.edge.end)}
+        open_spans = [span for span in best if span[0] not in linked and not _is_plain(sentence, span, words)]
+        self.hits += [*sound_hits(sentence, open_spans, names), *initial_hits(sentence, open_spans, names)]
         self.slack = {hit.edge: 0.0 if hit.how == "stem" else max(0.0, lattice.slack(hit.edge)) for hit in self.hits}
         self.amounts = []
         for one in (one for one in amounts if not _NOT_EVEN_ONE.match(sentence.text, one.start)):
@@ -215,6 +221,15 @@ def _slack_for(hit: Hit, names: Names) -> float:
     return MAX_SLACK if is_solid else MAX_WORD_SLACK
 
 
+def is_grammar(tag: str) -> bool:
+    """A particle, a filler or a cue, and no noun."""
+    return tag != "word" and not tag.startswith("noun:")
+
+
+def _is_plain(sentence: Sentence, span: tuple[int, int], words: Words) -> bool:
+    return any(map(is_grammar, words.tags.get(sentence.text[span[0] : span[1]], ())))
+
+
 def _is_cue_tag(tag: str) -> bool:
     return tag not in ("suffix", "filler", "word") and not tag.startswith("noun:")
 
@@ -257,7 +272,7 @@ def _is_inflected(sentence: Sentence, start: int, end: int) -> bool:
     return end - start > 2 and rest in ("s", "es", "ed", "d", "ing")
 
 
-def _says_something(hit: Hit, sentence: Sentence, words: Words) -> bool:
+def _says_something(hit: Hit, sentence: Sentence, words: Words, names: Names) -> bool:
     """A particle or 있는 in a long cell is no link."""
     tags = words.tags.get(sentence.text[hit.edge.start : hit.edge.end], set())
     if "suffix" in tags and hit.edge.start not in sentence.breaks:
@@ -270,7 +285,12 @@ def _says_something(hit: Hit, sentence: Sentence, words: Words) -> bool:
         tag.startswith("noun:") for tag in tags
     )
     is_empty = is_empty or bool(tags & _BOUND_TAGS and hit.how == "written" and len(hit.text) < 3)
-    enough = Fit.WHOLE if hit.text.isascii() and tags & {"suffix", "filler"} else Fit.WORDS
+    enough = Fit.WHOLE if "most" in tags or (hit.text.isascii() and tags & {"suffix", "filler"}) else Fit.WORDS
+    enough = (
+        Fit.WORDS
+        if any(names.names[spot.name].place == HEADER for spot in hit.spots[:1]) and not hit.text.isascii()
+        else enough
+    )
     return not (is_empty or is_astride) or any(spot.fit <= enough for spot in hit.spots)
 
 

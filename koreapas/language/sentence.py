@@ -11,12 +11,13 @@ _WORD, _QUESTION_WORD = re.compile(_IN_NAMES), re.compile(rf"{_IN_NAMES}|[~→]|
 _ACCENTED = {chr(code): unicodedata.normalize("NFD", chr(code))[0] for code in range(0xE0, 0x220)}
 _PLAIN = str.maketrans({**_ACCENTED, "-": "~", "→": "~", ",": None})
 _PADDING = re.compile(r"(?<![\d.:])0(?=\d(?:[-~]\d+)? ?[세시월일])")
+_SPACED_RANGE = re.compile(r"(?<=\d) [-~] (?=\d+ ?[세시월일살])")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|y|ations?|ions?|ings?|ance|ers?|ors?|ed|es|e|s)$")
 
 
 def _folded(text: str) -> str:
     """05-14세 is 5-14세."""
-    return _PADDING.sub("", fold(text))
+    return _PADDING.sub("", _SPACED_RANGE.sub("~", fold(text)))
 
 
 def words_of(text: str) -> list[str]:

@@ -4,9 +4,10 @@ import json
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
+from koreapas.errors import KoreapasError
 from koreapas.language.lexicon import WordLists
 from koreapas.language.sentence import squeezed
 
@@ -14,7 +15,7 @@ from koreapas.language.sentence import squeezed
 _TAGGED = {
     "grammar": "", "cues": "", "asks": "ask:", "years_ago": "year-", "months_ago": "month-", "days_ago": "day-",
 }  # fmt: skip
-SECTIONS = (*_TAGGED, "classes", "nouns", "same", "synonyms", "abbreviations", "groups", "rivals", "topics")
+SECTIONS = (*_TAGGED, "classes", "nouns", "same", "synonyms", "abbreviations", "groups", "rivals", "topics", "formulas")
 LONGEST_WORD = 24
 
 
@@ -27,15 +28,21 @@ class Words:
         self.rivals: dict[str, list[frozenset[str]]] = defaultdict(list)
         self.topics: dict[str, set[str]] = defaultdict(set)
         self.classes: dict[str, set[str]] = defaultdict(set)  # of a header that has the word
+        self.formulas: dict[str, list[str]] = {}
         for source in sources:
             for section in SECTIONS:
                 for key, listed in source.get(section, {}).items():
                     self._add(section, key, listed)
-        for word in (*self.same, *self.asks_for, *self.members, *self.rivals, *self.topics):
+        for word in (*self.same, *self.asks_for, *self.members, *self.rivals, *self.topics, *self.formulas):
             self.tags[word].add("word")
         self.beginnings = {word[:end] for word in self.tags for end in range(1, len(word) + 1)}
 
     def _add(self, section: str, key: str, listed: Iterable[str]) -> None:
+        if section == "formulas":
+            self.formulas[squeezed(key)] = formula = list(listed)
+            if len(formula) != 3 or formula[0] not in ("share", "ratio", "less", "times"):
+                raise KoreapasError(f"the formula {key} must be share, ratio, less or times, and two lists of words")
+            return
         if section in (*_TAGGED, "classes"):
             listed = " ".join(listed).split()
         words, own = [word for word in (squeezed(one, True) for one in listed) if word], squeezed(key)
@@ -54,6 +61,11 @@ class Words:
                 (self.members if section == "groups" else self.topics)[own].add(word)
         for word in (own, *words) if section in ("same", "abbreviations") else ():
             self.same[word] |= {own, *words} - {word}
+
+    @cached_property
+    def of_headers(self) -> set[str]:
+        """The words that some table's column is called by, and those that ask for one."""
+        return {*self.asks_for, *(word for own in self.asks_for.values() for word in own)}
 
     def found_in(self, text: str, start: int) -> Iterator[tuple[int, set[str]]]:
         """The end and the tags of each word that begins there."""

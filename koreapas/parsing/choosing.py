@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from koreapas.parsing.atoms import Atom
 from koreapas.parsing.column_atoms import column_atoms
 from koreapas.parsing.defaults import with_defaults
+from koreapas.parsing.described_rows import described_rows
 from koreapas.parsing.follow_ups import carried_atoms, changes_of, last_two
 from koreapas.parsing.number_atoms import number_atoms
 from koreapas.parsing.parts import Role, Signs, State, first_of, last_of, run_of
@@ -13,6 +14,7 @@ from koreapas.parsing.reading import Reading
 from koreapas.parsing.selections import Group, Selection, group_of, size_name
 from koreapas.parsing.time_atoms import time_atoms
 from koreapas.parsing.value_atoms import range_atoms, value_atoms
+from koreapas.query.node import Expression
 
 ATOMS_PER_WIDTH = 3
 MAX_JUDGED = 5  # conditions, among which those that change nothing are sought
@@ -52,7 +54,17 @@ def selections(reading: Reading, width: int) -> list[Selection]:
             found += _gathered(reading, state, sorted(taken, key=lambda atom: atom.anchor), groups)
     found = scorer.likeliest(found, width - 1, lambda one: one.state)
     found += [other for one in found[: (width + 1) // 2] for other in with_defaults(reading, one)]
-    return scorer.likeliest(found, width + 1, lambda one: one.state)
+    return scorer.likeliest(found, width + 1, lambda one: one.state) + _described(reading, width)
+
+
+def _described(reading: Reading, width: int) -> list[Selection]:
+    found: dict[frozenset[Expression], Selection] = {}
+    for taken in described_rows(reading):
+        groups = {atom: group for atom in taken if (group := group_of(reading, atom))}
+        state = reading.extend(State(), *(atom.part for atom in groups), reading.note("rows: described"))
+        atoms = sorted(groups, key=lambda atom: atom.anchor)
+        found.setdefault(frozenset(atom.condition for atom in atoms), next(_gathered(reading, state, atoms, groups)))
+    return reading.scorer.likeliest([*found.values()], width + 2, lambda one: one.state)
 
 
 def _either(one: Group, other: Group) -> Group:

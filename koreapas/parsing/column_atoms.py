@@ -1,7 +1,7 @@
 """Conditions with no constant: a Y/N column, a blank, a sign, the average, or another column."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from koreapas.language.question import Cue
 from koreapas.parsing.atoms import Atom, cue_of, make
@@ -16,6 +16,7 @@ from koreapas.query.expressions.logic import Missing, Not
 from koreapas.query.expressions.references import Constant
 from koreapas.query.node import Expression
 
+_SIGNS: dict[Sign, tuple[str, str]] = {">": ("rise", "positive"), "<": ("fall", "negative")}
 _MIDDLES: tuple[Statistic, ...] = ("mean", "median")
 
 
@@ -81,8 +82,21 @@ def column_atoms(reading: Reading) -> Iterator[Atom]:
                     link.prior - 2 * is_against - 0.6 * (one.kind != "flag"),
                     is_naming=one.kind == "flag",
                 )
+    yield from _by_sign(reading)
     yield from _against_all(reading)
     yield from _against_another(reading, [(one, link) for one, link in named if one.kind in ("number", "time")][:4])
+
+
+def _by_sign(reading: Reading) -> Iterator[Atom]:
+    """하락한 종목, where only a column of changes has both signs."""
+    signed = [
+        one for one in reading.profile.measures if one.span[0] < 0 < one.span[1] and not reading.links[one.place].pieces
+    ]
+    for one, (sign, tags) in product(signed[:2], _SIGNS.items()):
+        if (pieces := reading.question.cued(*tags)) and not reading.question.cued("most", "than"):
+            yield make(
+                reading, "sign", one, Comparison(sign, one.node, Constant(0)), [(pieces, Role.BOUND)], [sign], -1.5
+            )
 
 
 def _against_another(reading: Reading, ordered: list[tuple[Field, ColumnLink]]) -> Iterator[Atom]:

@@ -18,6 +18,10 @@ CONTRASTS = {
     "share": ("share", "percent", "among", "than"),
     "exceeds": ("than", "high", "more", "rise", "above", "low", "fall", "below", "whether"),
 }
+_OF_ANY_CONTRAST = (
+    "gap", "than", "change", "rise", "fall", "more", "ratio", "per", "share", "percent", "growth", "compound",
+    "between", "last_period", "except", "above", "below", "before", "after",
+)  # fmt: skip
 NAMES = {
     "change": "증감",
     "fall": "감소",
@@ -68,6 +72,8 @@ def contrasts(reading: Reading) -> list[tuple[str, Part]]:
         for op, tags in CONTRASTS.items()
     ]
     carried = reading.context.identities if reading.context else ()
+    if not (reading.context or has(*_OF_ANY_CONTRAST) or reading.question.sentence.text.isascii()):
+        return []
     is_possible = is_rate or has("share", "compound")
     parts = [
         (op, part) for op, part in parts if is_possible or op in carried or op not in ("growth", "decline", "share")
@@ -85,7 +91,10 @@ def orientation(reading: Reading, op: str, base: int, other: int, *more: str) ->
         tags = (tag for tag in ("than", "among", "per", "since") if pieces and question.cue_after(last_of(pieces), tag))
         return next(tags, "none")
 
-    is_down = bool(question.cued("low", "fall", "below")) and op == "exceeds"
+    is_down = op == "exceeds" and bool(
+        question.cued("low", "below") or (question.cued("fall") and not question.cued("high"))
+    )
+    is_down ^= op == "exceeds" and "of ranks" in more and bool(question.cued("high", "low"))  # a higher rank is less
     way = f"{op}{' down' * is_down}: base"
     features = [
         f"{way} {'first' if base < other else 'second'}",
@@ -97,6 +106,8 @@ def orientation(reading: Reading, op: str, base: int, other: int, *more: str) ->
     )
     if op != "exceeds" and marker(base) == "none" and question.cued("per") & 1 << last_of(other) + 1:
         agreement -= 4  # 인구 대비 can only be the base
+    if op == "ratio" and question.cued("per") & 1 << last_of(base) + 1:
+        agreement += 2
     return reading.note(
         *features, *(f"{way} {name}" for name in more), prior=(-agreement if is_down else agreement) - 0.5
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from koreapas.parsing.bounds import bounds_of, constant_for
@@ -99,6 +100,16 @@ class Endings:
                 summed = self.extend(state, self.reading.op(name, Role.STATISTIC, name), note)
                 steps = followed(before, Summarize((Summary(name, series.figure),)))
                 yield Draft(summed, series, steps, f"{name} of {how}")
+
+    def summed_otherwise(self, series: Series, state: State, before: Steps) -> Iterator[Draft]:
+        """The mean stock of the five dearest."""
+        reading = self.reading
+        others = [one for one in reading.profile.measures if reading.links[one.place].pieces & ~state.read]
+        for (one, part), name in product(reading.best_columns(others, Role.OUTPUT, 2), _SUMMARIES):
+            if self.question.cued(name) and series.shape == "rows":
+                note = self.note(f"gives: {name} of another of top", prior=-0.5)
+                summed = self.extend(state, part, reading.op(name, Role.STATISTIC, name), note)
+                yield Draft(summed, series, followed(before, Summarize((Summary(name, one.node),))), f"{name} of top")
 
     @cached_property
     def _tests(self) -> list[Test]:

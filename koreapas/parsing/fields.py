@@ -16,7 +16,9 @@ from koreapas.query.node import Expression
 from koreapas.tables.column import Column, Kind
 from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.views import VALUE_NAME
+from koreapas.values.folding import split_camel_case
 from koreapas.values.periods import Grain
+from koreapas.values.regions import PROVINCE_OF
 from koreapas.values.units import CLOCK, Unit, stated_unit, unit_in_name
 
 LONG_TEXT = 18  # characters, on average
@@ -51,6 +53,8 @@ _OF_FIGURES = {
 }
 _NAMELESS = ("데이터", "값", "수치", "value", "Value", "DT")
 _EARLIER = re.compile(r"(?<![가-힣])전(?:기|일|년|월|분기|전기)")
+_SENTENCE_END = re.compile(r"(?:다|요|음|함|임|됨|곳)\.?(?: |$)")
+_COUNTING = re.compile(r"(?:량|[건개대횟] ?수)$")  # 매출수량 is no money
 _LIST = re.compile(r"[^\d][,+/] ?[^\d]")
 _STAMP = re.compile("기준일|갱신일|수정일")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -82,6 +86,13 @@ class Field:
     def is_prose(self) -> bool:
         words = self.column.words[:PROSE_SAMPLE]
         return sum(map(len, words)) > PROSE_LENGTH * len(words)
+
+    @cached_property
+    def is_sentences(self) -> bool:
+        """Descriptions, and not lists or addresses."""
+        words = self.column.words[:: len(self.column.words) // PROSE_SAMPLE + 1]
+        ending = sum(bool(_SENTENCE_END.search(word)) and word.count(" ") > 2 for word in words)
+        return "address" not in self.classes and (3 * ending > len(words) > 0 or self.is_prose)
 
     @cached_property
     def node(self) -> Expression:
@@ -132,7 +143,7 @@ def measures_named(one: Field, words: Words) -> dict[str, set[str]]:
 
 
 def named_classes(name: str, words: Words) -> set[str]:
-    parts = words_of(_BRACKETS.sub(" ", name)) or words_of(name)
+    parts = words_of(_BRACKETS.sub(" ", split_camel_case(name))) or words_of(name)
     text, found = "".join(parts), set[str]()
     for part in parts:
         pieces = (
@@ -156,13 +167,19 @@ def classes_of(column: Column, title: str, words: Words) -> set[str]:
         return (found & {"birth", "opening", "closing"}) | {"time"}
     if column.kind == Kind.NUMBER:
         found -= OF_TEXTS | ({"money", "price"} if "rate" in found or column.units[0].is_count else set())
+        found -= {"money", "price"} if _COUNTING.search(_BRACKETS.sub("", column.name).strip()) else set()
         return found | _unit_classes(column.units[0])
-    sample = column.words[:: len(column.words) // 50 + 1]
-    for name, endings in PLACE_ENDINGS.items():
-        if len(sample) > 2 and sum(" " not in word and word.endswith(endings) for word in sample) >= 0.7 * len(sample):
-            found |= {name, "place"}
-            break
+    found |= place_levels(column.words[:: len(column.words) // SAMPLE + 1])
     return found & {*OF_TEXTS, *PLACE_ENDINGS, "rank", "duration"}
+
+
+def place_levels(names: Sequence[str]) -> set[str]:
+    for level, endings in PLACE_ENDINGS.items():
+        fitting = [name for name in names if " " not in name and name.endswith(endings)]
+        fitting += [name for name in names if name in PROVINCE_OF and name not in fitting] * (level == "province")
+        if len(names) > 2 and len(fitting) >= 0.7 * len(names):
+            return {level, "place"}
+    return set()
 
 
 def traits_of(one: Field, peers: Sequence[Field], rows: int) -> list[str]:
@@ -181,6 +198,7 @@ def traits_of(one: Field, peers: Sequence[Field], rows: int) -> list[str]:
         "stamp": _STAMP.search(one.name) and one.distinct <= 3,
         "earlier": _EARLIER.search(one.name),
         "lists": sum(bool(_LIST.search(word)) for word in sample) > LISTS_SHARE * len(sample),
+        "signed": is_number and one.span[0] < 0 < one.span[1],
         "index": _is_index(column),
         "names measures": one.measures,
         "percentages": is_number and column.decimals != 0 and 0 <= one.span[0] <= one.span[1] <= 100,

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from koreapas.parsing.contrasts import contrasted, contrasts
-from koreapas.parsing.fields import Field
+from koreapas.parsing.fields import FEW_VALUES, Field
 from koreapas.parsing.keys import Key, keys
-from koreapas.parsing.measures import Measure, measures, side_by_side
+from koreapas.parsing.measure import Measure
+from koreapas.parsing.measures import measures, side_by_side
 from koreapas.parsing.pairs import Pairs
 from koreapas.parsing.parts import Role, State, when
 from koreapas.parsing.reading import Reading
-from koreapas.parsing.reductions import Reductions
+from koreapas.parsing.reductions import NEARLY_UNIQUE, Reductions
 from koreapas.parsing.selections import Selection, size_name
 from koreapas.parsing.series import Reduction, Series
 from koreapas.query.expressions.aggregates import Count, Summary
@@ -147,7 +148,14 @@ class SeriesMaker:
                 features += when(is_other, "groups: not those named")
                 is_finer = key.node is key.field.node and self.reading.is_finer_than_asked(key.field)
                 features += when(is_finer, "groups: finer than asked")
+                is_nearly_each = (
+                    not is_each and size > max(FEW_VALUES, NEARLY_UNIQUE * rows) and key.node is key.field.node
+                )
+                features += when(is_nearly_each, "groups: nearly one row each")
+                is_other_level = self.reading.is_other_level(key.field) and key.node is key.field.node
+                features += when(is_other_level, "groups: another level is asked")
                 prior = -2.5 * is_finer - 1.5 * is_each - 1.5 * is_other + 1.5 * (selection.pins(key.field) > 1)
+                prior -= 1.5 * is_nearly_each + 2.5 * is_other_level
                 yield self.extend(state, *key.parts, self.by, self.note(*features, prior=prior)), key, size
 
     def _grouped(self, base: Series, reduction: Reduction) -> Iterator[Series]:

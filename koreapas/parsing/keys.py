@@ -86,7 +86,10 @@ def keys(reading: Reading, count: int) -> list[Key]:
             )
             claims = [(question.span(width.start, width.end).pieces if width else 0, Role.NUMBER)]
             found.append(key._replace(parts=(*key.parts, reading.part("width", [], claims))))
-    return sorted(found, key=lambda key: -reading.scorer.worth(key.parts[0]))[: count + 1]
+    best = sorted(found, key=lambda key: -reading.scorer.worth(key.parts[0]))[: count + 1]
+    said = Counter(link.field for link in reading.linked.values if link.features[0] == "whole")
+    compared = [one for one in fields if said[one] > 1 and all(key.node is not one.node for key in best)]
+    return best + [Key(one.node, (reading.column(one, Role.KEY),), one, one.kind) for one in compared[:1]]
 
 
 def _word_ending_in(one: Field, endings: tuple[str, ...]) -> int:

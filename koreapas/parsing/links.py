@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from koreapas.language.hits import Hit
 from koreapas.language.names import HEADER, SUBJECT, Fit, Spot
-from koreapas.language.question import Question
+from koreapas.language.question import Question, is_grammar
 from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import first_of, last_of, places_of, run_of, when
 from koreapas.parsing.profile import Profile
@@ -13,6 +13,7 @@ from koreapas.parsing.profile import Profile
 COMMON_ENDING = 0.6  # of a column's words
 MEASURED = {"money", "quantity", "count", "rate", "people"}  # a header has the sense of one of these, and no other
 _YEAR_FIRST = re.compile(r"(?:19|20)\d\d년?(?=[^\d년])")
+_DENYING = re.compile(r"(?<![가-힣])[미무비](?=[가-힣]{2})")
 _HOW = ("written", "stem", "same", "asked", "initials", "typo", "member")
 
 
@@ -64,6 +65,7 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
                 found.setdefault(name.column, []).append((hit, spot))
     links = [_link(question, profile, one, found.get(one.place, [])) for one in profile.fields]
     linked = [(one, link) for one, link in zip(profile.fields, links) if link.pieces]
+    _by_denial(question, linked)
     for one, link in linked:
         kin = [other for own, other in linked if own is not one and (own.kind == "number") == (one.kind == "number")]
         rivals = [other for other in kin if other.pieces & link.pieces == link.pieces]
@@ -84,6 +86,7 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
         link.features += when(rivals, "rival asked")
         link.prior -= 0.7 * bool(rivals)
         link.features += [standing, *when("total" in one.classes, f"{standing} total")]
+        link.prior += 0.7 * ("grand total" in one.traits)
         link.prior -= cost * (1 - 0.8 * ("total" in one.classes and standing != "outdone"))
     return links
 
@@ -102,7 +105,8 @@ def _link(question: Question, profile: Profile, one: Field, hits: list[tuple[Hit
         link.letters.update(range(spot.start, spot.start + len(hit.text)))
     asked = sorted(name for name in one.classes if f"ask:{name}" in question.cues)
     link.asked = question.cued(*(f"ask:{name}" for name in asked)) | _unit_asked(question, one)
-    link.features = [f"asked {name}" for name in asked] + [f"unasked {name}" for name in sorted(one.classes - {*asked})]
+    link.features = [f"asked {name}" for name in asked]
+    link.features += [f"unasked {name}" for name in sorted(one.classes - {*asked}) if not hits or name == "total"]
     if not hits and (common := _in_its_cells(question, profile, one)):
         link.pieces, link.coverage, link.prior = common, 0.5, -0.7
         link.features.append("in its cells")
@@ -117,7 +121,8 @@ def _link(question: Question, profile: Profile, one: Field, hits: list[tuple[Hit
     has_head = len(core) - 1 in link.letters or bool(link.asked >> after & 1)
     link.letters |= {len(core) - 1} if has_head else set()
     year = _YEAR_FIRST.match(core)  # nobody needs to say the year of a table that has one
-    counted = range(year.end() if year else 0, len(core))
+    start = len(shared) if core.startswith(shared := profile.names.shared_start) else 0
+    counted = range(max(start, year.end() if year else 0), len(core))
     link.coverage = len(link.letters.intersection(counted)) / max(1, len(counted))
     level = (
         "full" if link.coverage > 0.99 else "most" if link.coverage >= 0.6 else "half" if link.coverage > 0.3 else "bit"
@@ -128,6 +133,8 @@ def _link(question: Question, profile: Profile, one: Field, hits: list[tuple[Hit
     link.features += [level, f"{level} {_HOW[how]}", f"fit {Fit(fit).name.lower()}", "head" if has_head else "no head"]
     link.features += when(slack > 0.5, "strained") + when(link.near(after - 1, after - 1) != link.pieces, "scattered")
     link.prior = link.coverage - 1 - 0.3 * (how > 0) - 0.5 * slack
+    if _is_part_of_another_word(question, link) and link.coverage < 0.99:
+        link.features, link.prior = [*link.features, "in another word"], link.prior - 1.0
     for place in places_of(link.pieces << 1 & ~link.pieces & ~link.asked):
         wanted = (
             {tag[4:] for tag in question.pieces[place].tags if tag[4:] in MEASURED}
@@ -141,6 +148,29 @@ def _link(question: Question, profile: Profile, one: Field, hits: list[tuple[Hit
             link.clashing, link.prior = 1 << place, link.prior - 1
             link.features.append("clash")
     return link
+
+
+def _is_part_of_another_word(question: Question, link: ColumnLink) -> bool:
+    """The 행정 of 행정실 is not that of 행정구역."""
+    after = question.pieces[last_of(link.pieces) + 1 :][:1]
+    is_glued = bool(after) and after[0].start not in question.sentence.breaks
+    return is_glued and not link.asked >> last_of(link.pieces) + 1 & 1 and not any(map(is_grammar, after[0].tags))
+
+
+def _by_denial(question: Question, linked: list[tuple[Field, ColumnLink]]) -> None:
+    """집 없는 is 미소유, and 집 있는 is 소유."""
+    is_denied = bool(question.cued("not", "missing") or _DENYING.search(question.sentence.folded))
+    for one, link in linked:
+        for other, rival in linked if (found := _DENYING.search(one.name)) else ():
+            assert found is not None
+            if other.name == one.name[: found.start()] + one.name[found.start() + 1 :] and rival.pieces == link.pieces:
+                meant, unmeant = (link, rival) if is_denied else (rival, link)
+                meant.asked |= question.cued("not", "missing", "present")
+                meant.coverage, unmeant.coverage = (
+                    max(link.coverage, rival.coverage),
+                    min(link.coverage, rival.coverage) / 2,
+                )
+                meant.prior, unmeant.prior = meant.prior + 0.5, unmeant.prior - 2
 
 
 def _in_its_cells(question: Question, profile: Profile, one: Field) -> int:

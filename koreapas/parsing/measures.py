@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
-from typing import NamedTuple
 
 from koreapas.parsing.bounds import constant_for
 from koreapas.parsing.contrasts import contrasted, contrasts, orientation
 from koreapas.parsing.fields import Field, kinship
+from koreapas.parsing.formulas import age_ranges, named_formulas
 from koreapas.parsing.links import MEASURED
+from koreapas.parsing.measure import Measure
 from koreapas.parsing.parts import Part, Role, union, when
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Across, Statistic
@@ -23,24 +24,6 @@ OPERANDS = 4
 _BOUGHT = ("개", "명", "리터", "l", "kg", "박스", "대", "권", "장", "배", "달러", "시간", "개월", "달")
 
 
-class Measure(NamedTuple):
-    node: Expression
-    parts: tuple[Part, ...]
-    fields: tuple[Field, ...]
-    kind: str  # number, time, or the operation that gives it
-    sides: tuple[Expression, ...] = ()  # of one figure that is set against another: the base, and the other
-
-    @property
-    def is_plain(self) -> bool:
-        return self.node is self.fields[0].node
-
-    @property
-    def sense(self) -> str:
-        """What decides which end 높은 or 오래된 means."""
-        special = sorted(self.fields[0].classes & {"rank", "birth", "age", "speed", "clock"}) if self.is_plain else []
-        return special[0] if special else "time" if "time" in self.fields[0].classes and self.is_plain else self.kind
-
-
 def measures(reading: Reading, count: int) -> list[Measure]:
     profile = reading.profile
     fields = [
@@ -52,7 +35,7 @@ def measures(reading: Reading, count: int) -> list[Measure]:
         Measure(one.node, (part,), (one,), one.kind) for one, part in reading.best_columns(fields, Role.MEASURE, count)
     ]
     worked = sorted(
-        _worked_out(reading),
+        [*_worked_out(reading), *named_formulas(reading), *age_ranges(reading, dict(contrasts(reading)).get("share"))],
         key=lambda one: (
             -sum(part.score for part in one.parts)
             - reading.scorer.worth(Part((), [claim for part in one.parts for claim in part.claims], 0, 0))
@@ -144,7 +127,11 @@ def _of_one(reading: Reading, named: dict[int, tuple[Field, Part]]) -> Iterator[
     profile, links = reading.profile, reading.links
     share = dict(contrasts(reading)).get("share")
     for one, part in [*named.values()][:2]:
-        if share and len(whole := profile.siblings(one)) > 1 and "rate" not in one.classes:
+        wholes = dict.fromkeys(
+            tuple(own) for own in (profile.siblings(one), profile.family) if one in own and len(own) > 1
+        )
+        for whole in wholes if share and "rate" not in one.classes else ():
+            assert share is not None
             pieces = union(links[other.place].pieces for other in whole) | reading.question.cued("all", "sum")
             among = reading.part(
                 "siblings", [f"{min(len(whole), 4)} of them"], [(pieces, Role.OPERAND)], -1.2, "siblings"

@@ -1,5 +1,6 @@
 """The conditions that a number in a question could mean."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -20,6 +21,7 @@ from koreapas.values.units import CLOCK, stated_unit
 
 COLUMNS_A_NUMBER = 3
 _SPANS = ("년", "개월", "세", "살")  # that a column has only if it says so
+_PLACES = ("위", "등")
 MAX_BRACKETS = 60
 MAX_COMMON = 30  # a number up to this stands in some column by chance
 
@@ -45,6 +47,7 @@ def number_atoms(reading: Reading) -> Iterator[Atom]:
                 )
             equal = Comparison("=", one.node, constant)
             is_telling = amount.size > MAX_COMMON or not amount.size.is_integer() or prior > -1.6
+            is_telling = is_telling and not _ends_a_range(reading, amount)
             if is_telling and (rows := rows_of(reading, equal)) is not None and rows.any():
                 is_bounded = bool(bounds)
                 yield make(
@@ -97,6 +100,8 @@ def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[F
         if (own == CLOCK) != (amount.unit == CLOCK.name):
             continue
         named, features, prior = naming(reading, one, mention)
+        if _is_only_a_place(amount, one):
+            continue
         if own == CLOCK or (own.name and unit.name and own.mixes_with(unit)):
             fit, bonus = "same unit", 1.2
         elif wanted & one.classes or (amount.unit and amount.unit in one.name):
@@ -150,11 +155,23 @@ def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[F
     return sorted(found, key=lambda one: -one[3])[:COLUMNS_A_NUMBER]
 
 
+def _ends_a_range(reading: Reading, amount: Amount) -> bool:
+    return bool(re.search(r"\d[가-힣]?~$", reading.question.sentence.text[: amount.start]))
+
+
+def _is_only_a_place(amount: Amount, one: Field) -> bool:
+    """3위까지 is no bound on a column that holds no ranks."""
+    is_rank = "rank" in one.classes or one.name.isascii() or one.text or amount.unit in one.name
+    return amount.unit in _PLACES and not is_rank
+
+
 def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
     """A number among words: 1일 for 01일, 셋째 for 제3회, or an amount in its bracket."""
     for one in reading.profile.of_kind("text", "code"):
         word = one.numbered.get(int(amount.size)) if amount.size.is_integer() else None
-        if word or _holds_brackets(one):
+        if (word or _holds_brackets(one)) and not (
+            amount.unit in _PLACES and amount.unit not in (word or "") + one.name
+        ):
             named, features, prior = naming(reading, one, mention)
             claims = [(mention.pieces, Role.VALUE), (named, Role.CONDITION)]
             fits = bool(amount.unit) and amount.unit in (word or "".join(one.column.words)) + one.name

@@ -46,10 +46,10 @@ class Orders:
         self.top = self.reading.op("top", Role.ORDER, *tags, uncued=-2.0 if is_compared else -4.5, is_cued=is_ranked)
         self.rank = self.reading.op("rank", Role.ORDER, "rank", "among", "all", uncued=-6.0)
 
-    def directions(self, state: State, sense: str) -> Iterator[tuple[Order, Part]]:
+    def directions(self, state: State, sense: str, may_fall: bool = True) -> Iterator[tuple[Order, Part]]:
         """The way that the cue nearest after 가장 points; and the other too, unless that cue leaves no doubt."""
         question, context = self.question, self.reading.context
-        cues = [(cue, tag) for tag in (*_ENDS, *_MOVES) for cue in question.cues.get(tag, ())]
+        cues = [(cue, tag) for tag in (*_ENDS, *_MOVES * may_fall) for cue in question.cues.get(tag, ())]
         cues = [pair for pair in cues if pair[0].pieces & ~state.read] or cues
         most = first_of(question.cued("most") or question.cued("ranking", "more"))
         ends = (cue for cue, tag in cues if tag in _ENDS)
@@ -116,7 +116,10 @@ class Orders:
         features = [f"of {series.shape} {series.kind}", f"among named {is_which}", f"of {size_name(series.size)}"]
         note = self.note(*(f"top: {name}" for name in features), prior=1.0 * is_which)
         figure, derived = ranked_by(series), after_derive(series)
-        for order, facing in self.directions(series.state, "change" if series.kind in ("change", "growth") else sense):
+        is_change = series.kind in ("change", "growth")
+        # The 준 of 가장 많이 준 is no fall, where no figure is negative.
+        may_fall = series.kind not in ("number", "sum") or not series.measure or series.measure.fields[0].span[0] < 0
+        for order, facing in self.directions(series.state, "change" if is_change else sense, may_fall):
             start = self.extend(series.state, self.top, facing, note)
             for extent in self._free(series.state):
                 state = self.extend(start, *extent.parts)
@@ -126,6 +129,7 @@ class Orders:
                 yield from self.endings.shown(derived, state, steps, "top", extent.rows)
                 if extent.rows > 1:
                     yield from self.endings.summed(derived, state, steps, "top")
+                    yield from self.endings.summed_otherwise(derived, state, steps)
             if "ranking" in self.question.cues:
                 steps = followed(ready(series), Sort((figure,), order))
                 yield from self.endings.shown(derived, start, steps, "sorted", series.size)

@@ -179,7 +179,9 @@ class Pairs:
                 for op, part in self.maker.contrasts:
                     if (op == "gap" and order[0]) or (timing == ["later"] and op in ("fall", "decline")):
                         continue
-                    facing = self._orientation(op, own, theirs, *timing)
+                    facing = self._orientation(
+                        op, own, theirs, *timing, *when(base.measure and base.measure.sense == "rank", "of ranks")
+                    )
                     for state, key, count in forms:
                         note = self.note(
                             f"pair {op}: {'periods' if periods else 'names'}",

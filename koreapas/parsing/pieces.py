@@ -1,14 +1,24 @@
 """What the network is told of each piece of a question."""
 
+import re
 from typing import NamedTuple
 
 from koreapas.language.names import SUBJECT, Fit
-from koreapas.language.question import Piece
-from koreapas.parsing.parts import places_of, when
+from koreapas.language.question import Piece, is_grammar
+from koreapas.parsing.fields import named_classes
+from koreapas.parsing.parts import places_of, union, when
 from koreapas.parsing.reading import Linked
 
 TOPIC_SIGNS = 2  # headers that a topic is known by
 
+SHORT_TAIL = 4  # characters
+
+_ASIDE_ENDINGS = {
+    "in an earlier sentence": re.compile(r"(?:[가-힣][.!]|니다)(?= )"),
+    "in an earlier clause": re.compile(
+        r"(?:[는은인한던]데요?|[어아해라돼셔와가여겨져려]서요?|려고요?|거든요?|니까),?(?= )"
+    ),
+}
 _PLAIN = {"suffix", "filler"}
 # Cues that change an answer, so that it is wrong to pass over one.
 _WEIGHTY = {
@@ -78,6 +88,10 @@ def describe_pieces(linked: Linked) -> Pieces:
         usable |= question.cued(tag)
         for place in places_of(question.cued(tag)):
             found[place].append(f"cue {tag}")
+    for name, pieces in _asides(linked).items():
+        mark(pieces, name)
+    nouns = [at for at, piece in enumerate(question.pieces) if at and not any(map(is_grammar, piece.tags))]
+    mark(question.word_around(nouns[-1]) if nouns else 0, "last noun")
     is_content = [False]
     for place, piece in enumerate(question.pieces[1:], start=1):
         is_linked = bool(linked_pieces >> place & 1) or "number" in found[place] or "period" in found[place]
@@ -92,6 +106,28 @@ def describe_pieces(linked: Linked) -> Pieces:
         is_noun = not piece.tags or any(tag.startswith("noun:") or tag == "word" for tag in piece.tags)
         is_content.append(is_linked or bool(piece.tags & _WEIGHTY) or (is_noun and not piece.tags & _PLAIN))
     return Pieces([list(dict.fromkeys(own)) for own in found], is_content, usable, linked.stated)
+
+
+def _asides(linked: Linked) -> dict[str, int]:
+    """The sentences and clauses beside the one that asks: why it is wanted, or a remark in brackets."""
+    question = linked.question
+    sentence, found = question.sentence, dict[str, int]()
+
+    def pieces(start: int, end: int) -> int:
+        start, end = sentence.span_of(start, end)
+        return question.span(start, end).pieces if start < end else 0
+
+    for name, ending in _ASIDE_ENDINGS.items():
+        ends = [
+            one.end()
+            for one in ending.finditer(sentence.folded)
+            if len(sentence.folded[one.end() :].strip()) > SHORT_TAIL
+        ]
+        found[name] = pieces(0, ends[-1]) if ends else 0
+    asked = sentence.folded.find("?")
+    found["after the question"] = pieces(asked + 1, len(sentence.folded)) if asked > 0 else 0
+    found["in brackets"] = union(pieces(*one.span()) for one in re.finditer(r"\(.*?\)", sentence.folded))
+    return found
 
 
 def _own_features(linked: Linked, piece: Piece) -> list[str]:
@@ -119,7 +155,11 @@ def _whole_features(linked: Linked) -> list[str]:
 def _as_unlinked(linked: Linked, piece: Piece) -> list[str]:
     """Signs of whether a word that the table lacks says what it is about, or asks for something else."""
     profile, words, word = linked.profile, linked.profile.words, piece.word
-    found = ["unlinked"]
+    found = ["unlinked", *when(word in words.of_headers and len(word) > 1, "heads columns elsewhere")]
+    for name in sorted(named_classes(word, words)) if len(word) > 1 else ():
+        found.append(
+            f"of class {name}, which it {'has' if any(name in one.classes for one in profile.fields) else 'lacks'}"
+        )
     spellings = [word, *sorted(words.same.get(word, ()))]
     if signs := {sign for own in spellings for sign in words.topics.get(own, ())}:
         fitting = sum(sign in profile.description for sign in signs)

@@ -2,9 +2,11 @@
 
 import datetime
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePath
 
 import numpy as np
@@ -15,13 +17,16 @@ from koreapas.language.sentence import Sentence, squeezed
 from koreapas.language.times import as_of, times_in
 from koreapas.language.words import Words
 from koreapas.parsing.fields import (
+    FEW_VALUES,
     MAX_NUMBERED_WORDS,
     OF_TEXTS,
+    SAMPLE,
     Field,
     classes_of,
     kinship,
     measures_named,
     named_classes,
+    place_levels,
     traits_of,
 )
 from koreapas.parsing.parts import when
@@ -37,15 +42,19 @@ from koreapas.tables.header_paths import split_period
 from koreapas.tables.table import Table
 from koreapas.tables.totals.names import Claim, claim_of
 from koreapas.tables.totals.outline import Role
-from koreapas.tables.typed import TypedTable
 from koreapas.tables.views import VALUE_NAME
 from koreapas.values.named_periods import period_in_name
 from koreapas.values.periods import Period
+from koreapas.values.regions import PROVINCE_OF
 
 UNFILLED_SHARE = 0.7
 MIN_PROVINCES = 11
+MIN_LISTED, OF_ALL_ROWS = 20, 0.8
 
 _EARLY_DIGIT = re.compile(r"\D{0,10}\d")
+_OF_PEOPLE = re.compile(
+    "성별|나이|연령|사번|학번|회원|고객|환자|응답|직[급위책]|명[단부]|인[물사]|의원|[신체]장|역대|국적|근무"
+)
 _KINDS = {Kind.DATE: "time", Kind.PERIOD: "time", Kind.YES_NO: "flag"}
 
 
@@ -70,14 +79,21 @@ class Profile:
         self.typed = self.scope.table
         self.fields = [self._field(place, column) for place, column in enumerate(self.typed.columns)]
         self.melted = {one.name for one in self.fields if one.is_melted}
-        self._add_traits(plain)
+        self.members = max(1, int((plain.hidden == 0).sum()))
+        self._add_traits()
         unruly = [one for one in self.of_kind("number", "time") if one.column.faulty.any() and one.name.isascii()]
-        self.loose = [own for one in (*self.of_kind("text"), *unruly) if (own := self._figures_in(one))]
+        self.loose = [
+            own
+            for one in (*self.of_kind("text"), *unruly)
+            if one.name not in self.labels and (own := self._figures_in(one))
+        ]
         origin = table.source
         self.subject = self.source.subject or " ".join(
             [table.title, *([origin.context, origin.sheet, PurePath(origin.file).stem] if origin else [])]
         )
         self.subject += " 전국" * self._is_nationwide()
+        self.words_of_all_rows = [*self._words_of_all_rows()]
+        self.subject = " ".join([self.subject, *self.words_of_all_rows])
         self.names = Names(self._names())
         self.unread_files = origin.unread_files if origin else ()
         self.as_of = as_of(" ".join([table.title, *(origin.notes if origin else ())]))
@@ -133,8 +149,8 @@ class Profile:
         ]
         return found
 
-    def _add_traits(self, plain: TypedTable) -> None:
-        rows = max(1, int((plain.hidden == 0).sum()))
+    def _add_traits(self) -> None:
+        rows = self.members
         for one in self.fields:
             one.measures = measures_named(one, self.words) if self.of_kind("number") else {}
             one.traits = traits_of(one, self.of_kind(one.kind), rows)
@@ -151,6 +167,29 @@ class Profile:
             ),
         )
         named.traits.append("names rows")
+        totals = [one for one in self.of_kind("number") if "total" in one.classes and "rate" not in one.classes]
+        for one in totals if len(totals) > 1 else ():
+            kin = [other.column.values for other in totals if other is not one and other.column.unit == one.column.unit]
+            if kin and not any((values > one.column.values).any() for values in kin):
+                one.traits.append("grand total")
+
+    def _words_of_all_rows(self) -> Iterator[str]:
+        """What nearly every name ends in, and the province that nearly every address is in."""
+        for one in self.of_kind("text"):
+            sample = one.column.words[:: len(one.column.words) // SAMPLE + 1]
+            if "address" in one.classes:
+                provinces = Counter(filter(None, (PROVINCE_OF.get(word.split()[0]) for word in sample)))
+                yield from provinces if len(provinces) == 1 and 2 * provinces.total() > len(sample) else ()
+            elif "names rows" in one.traits and one.distinct > MIN_LISTED:
+                endings = Counter(
+                    text[-size:] for text in map(squeezed, sample) for size in range(2, min(len(text), 8) + 1)
+                )
+                common = [
+                    ending
+                    for ending, count in endings.items()
+                    if count >= OF_ALL_ROWS * len(sample) and ending.isalpha()
+                ]
+                yield from sorted(common, key=len)[-1:]
 
     def _is_nationwide(self) -> bool:
         """A list from all over the country, in which 전국 is no condition."""
@@ -201,6 +240,25 @@ class Profile:
         closest = max((kinship(one, other) for other in peers), default=0)
         found = [other for other in peers if kinship(one, other) == closest and (closest or other in self.family)]
         return sorted([one, *found], key=lambda field: field.place)
+
+    @cached_property
+    def breakdowns(self) -> list[tuple[Field, str, str]]:
+        """A column, one of its names such as 지역별, and the class of the members beside that."""
+        found = []
+        for one, members in pairwise(self.of_kind("text")[:4]):
+            kinds = [name for name in one.column.words if name.endswith("별")] if one.distinct <= FEW_VALUES else []
+            for name in kinds if len(kinds) > 1 else ():
+                own = members.column.take(np.flatnonzero(one.column.texts == name)).all_shown()
+                levels = place_levels(own) | {"age" for text in own[:1] if re.search(r"\d ?[대세]", text)}
+                found += [(one, name, level) for level in sorted(levels - {"place"})]
+        return found
+
+    @cached_property
+    def lists_people(self) -> bool:
+        """It may; one whose names are not Korean cannot be told."""
+        return any(
+            "person" in one.classes or _OF_PEOPLE.search(one.name) or one.name.isascii() for one in self.fields
+        ) or bool(_OF_PEOPLE.search(self.subject))
 
     @cached_property
     def is_unfilled(self) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from koreapas.language.names import SUBJECT
 from koreapas.language.question import Cue, Question
 from koreapas.language.sentence import squeezed
-from koreapas.parsing.fields import Field
+from koreapas.parsing.fields import PLACE_ENDINGS, Field
 from koreapas.parsing.links import column_links, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
@@ -201,7 +201,7 @@ class Reading:
     def column(self, one: Field, role: Role) -> Part:
         if (role, one) not in self._fields:
             link = self.links[one.place]
-            features = [*link.features, *one.traits]
+            features = [*link.features, *(own for own in one.traits if not (link.pieces and own.startswith("called")))]
             if link.pieces:
                 features += surroundings(self.question, link.pieces)
                 features += when(last_of(link.pieces) == self._named[1], "named last")
@@ -220,6 +220,7 @@ class Reading:
                 link.prior
                 + 1.6 * (not link.pieces and (is_default or "nameless" in one.traits))
                 - 0.5 * bool(one.text)
+                - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)
             )
             claims = [(link.pieces | link.asked | self._class_asked(one), role)]
@@ -263,6 +264,23 @@ class Reading:
         """연도별, of a column of months."""
         spans = [Grain[tag.upper()] for tag in ("year", "quarter", "month") if tag in self.question.cues]
         return one.kind == "time" and bool(spans) and max(spans) < one.grain and not self.links[one.place].pieces
+
+    def is_other_level(self, one: Field) -> bool:
+        """시도 is asked for, another column has the provinces, and this one has not."""
+        return (
+            bool(self._levels_asked)
+            and one.kind != "number"
+            and not one.classes & self._levels_asked
+            and not self.links[one.place].is_written
+        )
+
+    @cached_property
+    def _levels_asked(self) -> set[str]:
+        cells = union(one.pieces for one in self.linked.values if one.features[0] == "whole")
+        asked = {level for level in PLACE_ENDINGS if self.question.cued(f"ask:{level}") & ~cells}
+        return {
+            level for level in asked if any(level in one.classes and one.distinct > 1 for one in self.profile.fields)
+        }
 
     def reused(self, part: Part, read: int, kind: str) -> list[str]:
         """A feature for a part whose words another has taken."""

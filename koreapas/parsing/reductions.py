@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from koreapas.parsing.contrasts import contrasted
 from koreapas.parsing.keys import Key
-from koreapas.parsing.measures import Measure
+from koreapas.parsing.measure import Measure
 from koreapas.parsing.parts import Part, Role, when
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.series import Reduction, Series
@@ -28,7 +28,8 @@ _COUNTS: dict[Counting, tuple[str, float]] = {
     "count_missing": ("missing", -9.0),
     "count_duplicates": ("duplicate", -9.0),
 }
-_SELDOM_ADDED = {"rate", "level", "price", "score", "age", "percentages", "time"}
+_SELDOM_ADDED = {"rate", "level", "price", "score", "age", "percentages", "time", "index", "serial"}
+NEARLY_UNIQUE = 0.8
 _OF_A_SPREAD = ("spread", "gap", "most", "high", "low", "early", "late", "quantile", "and")
 
 
@@ -116,6 +117,16 @@ class Reductions:
             keys = [Key(one.node, (own,), one, "") for one, own in columns]
         for key in keys:
             is_named = bool(key.parts[0].claims[0][0] & ~base.state.read)
+            is_a_list = (
+                "names rows" in key.field.traits and key.field.distinct > NEARLY_UNIQUE * self.reading.profile.members
+            )
+            if (
+                op == "count_distinct"
+                and is_a_list
+                and key.node is key.field.node
+                and "distinct" not in self.question.cues
+            ):
+                continue  # two shops of one name are two
             repeats = base.selection.distinct(key.field) < base.size
             note = self.note(f"{op}: repeats {repeats}", f"{op}: named {is_named}", prior=-2.0 * (not is_named))
             yield self._scalar(base, op, Count(op, key.node), self.count, part, *key.parts, note)

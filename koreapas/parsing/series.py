@@ -6,7 +6,7 @@ from functools import cached_property
 
 from koreapas.parsing.contrasts import NAMES
 from koreapas.parsing.keys import Key
-from koreapas.parsing.measures import Measure
+from koreapas.parsing.measure import Measure
 from koreapas.parsing.parts import Part, State
 from koreapas.parsing.selections import Selection
 from koreapas.query.expressions.references import ColumnName, Named

@@ -12,6 +12,7 @@ from koreapas.parsing.keys import Key, keys
 from koreapas.parsing.parts import Part, Role, State, first_of, last_of, when
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.series import Series
+from koreapas.query.expressions.arithmetic import Absolute
 from koreapas.query.expressions.comparisons import Comparison
 from koreapas.query.expressions.dates import DatePart, PartOfDate
 from koreapas.query.expressions.references import ColumnName, Constant, Named
@@ -132,6 +133,12 @@ class Showing:
             yield self._draft("figure", list, [], prior, measured.text, [], [measured.text.node])
         else:
             yield self._draft("figure", self._figure, [], prior, measured if self.series.kind != "number" else None)
+        question = self.outputs.question
+        if measured and measured.span[0] < 0 and question.sentence.text.isascii() and (fall := question.cued("fall")):
+            size = self.outputs.reading.part(
+                "size of a fall", [], [(fall, Role.OTHER)]
+            )  # it fell by 12, where -12 stands
+            yield self._draft("figure", list, [size], prior, None, [], [Absolute(measured.node)])
 
     def _cells(self, one: Field, part: Part) -> Iterator[Draft]:
         reading, series, how = self.outputs.reading, self.series, self.how
@@ -143,7 +150,9 @@ class Showing:
         signs = {
             "bounded": (any(atom.field is one and not atom.is_naming for atom in selection.atoms), 0.0),
             "blank": (series.size > 0 and not values, -1.0),
-            "not those named": (is_top and pins < 2 and not is_named and selection.names_several, -2.0),
+            "not those named": (is_top and pins < 2 and not is_named and selection.names_several, -3.5),
+            "another level is asked": (reading.is_other_level(one), -2.5),
+            "one row for a name of many": (is_top and pins == 2 and series.size > 2 * selection.pins(one), -1.0),
             "nothing asks for it": (
                 is_top
                 and not (is_named or pins or reading.context or "names rows" in one.traits or self._has_loose_words),

@@ -17,7 +17,7 @@ from koreapas.query.expressions.logic import Not
 from koreapas.query.expressions.texts import TextTest
 from koreapas.tables.column import text_key
 
-_NUMBERED = re.compile(r"제? ?\d")
+_NUMBERED = re.compile(r"제? ?\d+.*[가-힣]")
 _AFFIXES: tuple[Literal["starts", "ends"], ...] = ("starts", "ends")
 
 

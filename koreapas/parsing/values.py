@@ -1,14 +1,15 @@
 """The cells that a question names: whole, in part, by another name, or in several pieces."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from koreapas.language.hits import Hit
 from koreapas.language.names import HEADER, Fit, Names, Spot
-from koreapas.language.question import Question
+from koreapas.language.question import Question, is_grammar
 from koreapas.language.sentence import squeezed
-from koreapas.parsing.fields import Field
-from koreapas.parsing.parts import first_of, last_of, run_of, union, when
+from koreapas.parsing.fields import FEW_VALUES, Field
+from koreapas.parsing.parts import first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
 from koreapas.query.expressions.comparisons import Comparison, OneOf
 from koreapas.query.expressions.logic import Connective
@@ -16,11 +17,16 @@ from koreapas.query.expressions.references import Constant
 from koreapas.query.expressions.texts import TextTest, Word
 from koreapas.query.node import Expression
 from koreapas.tables.column import text_key
+from koreapas.values.folding import fold
 
 MAX_LINKS = 16
 MAX_COMPARED = 300  # names that share a word, among which the rest of the question may choose
 MAX_LISTED = 200
 MAX_ALTERNATIVES = 3
+
+_BY = re.compile("[가-힣]{0,2}별")  # the 소득 of 소득그룹별 picks no rows
+_NO_NUMBERING = ("위", "등", "세", "살", "원", "%", "명", "곳", "개", "점")
+_KINDS_OF_NAMES = ("점", "지점", "역", "팀", "과", "부", "시", "군", "구", "동", "호", "반", "청", "서")
 
 
 class ValueLink(NamedTuple):
@@ -61,16 +67,77 @@ def value_links(question: Question, profile: Profile) -> list[ValueLink]:
                     best[key] = link
     best |= {
         (link.condition, link.pieces): link
-        for link in _by_class(question, profile)
+        for link in (*_by_class(question, profile), *_by_members(question, profile))
         if (link.condition, link.pieces) not in best
     }
-    links = sorted(best.values(), key=lambda link: -link.prior - 0.5 * link.pieces.bit_count())[:MAX_LINKS]
+    kept = [
+        _with_its_noun(question, profile, link)
+        for link in best.values()
+        if not _is_by_chance(question, profile, link, best.values())
+    ]
+    links = sorted(kept, key=lambda link: -link.prior - 0.5 * link.pieces.bit_count())[:MAX_LINKS]
     in_headers = union(
         question.span(*hit.edge[:2]).pieces
         for hit in question.hits
         if profile.names.names[hit.spots[0].name].place == HEADER
     )
     return [_among_rivals(link, links, in_headers) for link in links]
+
+
+def _is_by_chance(question: Question, profile: Profile, link: ValueLink, links: Iterable[ValueLink]) -> bool:
+    """A description has most words somewhere, and a word that says what all the rows are picks none of them."""
+    if _is_of_an_amount(question, link):
+        return True
+    if (
+        link.features[0] in ("whole", "asked")
+        or question.sentence.text.isascii()
+        or question.cued("contains", "starts", "ends")
+    ):
+        return False
+    pieces = [question.pieces[place] for place in places_of(link.pieces)]
+    text = "".join(piece.text for piece in pieces)
+    if link.features[0].startswith("holds") and _BY.match(
+        question.sentence.folded, question.sentence.places[pieces[-1].end - 1] + 1
+    ):
+        return True
+    if any(text in word for word in profile.words_of_all_rows) and "few values" not in link.field.traits:
+        return True
+    if not link.field.is_sentences or "names rows" in link.field.traits:
+        return False
+    is_elsewhere = any(one.pieces & link.pieces and not one.field.is_sentences for one in links)
+    is_in_header = any(
+        hit.edge.start < pieces[-1].end
+        and pieces[0].start < hit.edge.end
+        and profile.names.names[hit.spots[0].name].place == HEADER
+        for hit in question.hits
+    )
+    return (
+        is_elsewhere
+        or is_in_header
+        or len(text) < 2
+        or any(is_grammar(tag) for piece in (pieces[0], pieces[-1]) for tag in piece.tags)
+    )
+
+
+def _is_of_an_amount(question: Question, link: ValueLink) -> bool:
+    """The 1~3 of 1~3위 and the 14 of 14세 are no row's number."""
+    if any(map(str.isalpha, "".join(question.words_at(link.pieces)))) or question.sentence.text.isascii():
+        return False
+    others = (one for one in question.amounts if one.unit in _NO_NUMBERING and one.unit not in link.field.name)
+    is_rank_or_age = link.field.classes & {"rank", "age"} or not link.field.distinct > FEW_VALUES
+    return not is_rank_or_age and any(question.span(one.start, one.end).pieces & link.pieces for one in others)
+
+
+def _with_its_noun(question: Question, profile: Profile, link: ValueLink) -> ValueLink:
+    """모슬포점 is the 지점 모슬포."""
+    after = question.pieces[last_of(link.pieces) + 1 :][:1]
+    if link.features[0] == "whole" and after and after[0].start not in question.sentence.breaks:
+        noun = after[0].text
+        if noun in _KINDS_OF_NAMES and (
+            noun in link.field.name or link.field.name.isascii() or "names rows" in link.field.traits
+        ):
+            return link._replace(pieces=link.pieces | 2 << last_of(link.pieces))
+    return link
 
 
 def _among_rivals(link: ValueLink, links: list[ValueLink], headers: int) -> ValueLink:
@@ -85,11 +152,21 @@ def _among_rivals(link: ValueLink, links: list[ValueLink], headers: int) -> Valu
             for one in links
         ):
             link = link._replace(features=[*link.features, "a place and a kind"], prior=link.prior - 3)
+    is_loose = link.features[0] != "whole" or "names rows" in link.field.traits
+    if is_loose and "few values" not in link.field.traits and any(_is_its_category(one, link) for one in links):
+        link = link._replace(features=[*link.features, "a category has it"], prior=link.prior - 2.0)
     rivals = [one for one in links if one.pieces & link.pieces == link.pieces and one.prior > link.prior + 0.1]
     standing = "outdone" if any(one.pieces != link.pieces for one in rivals) else "rival" if rivals else "best"
     return link._replace(
         features=[*link.features, standing], prior=link.prior - {"outdone": 1.5, "rival": 0.7}.get(standing, 0)
     )
+
+
+def _is_its_category(one: ValueLink, link: ValueLink) -> bool:
+    """소공원 is a kind and 해운대 a district, sooner than parts of some parks' names."""
+    is_nearly_whole = one.features[0] == "whole" or (one.features[0] == "part" and "covers 3/4" in one.features)
+    is_category = "few values" in one.field.traits or "district" in one.field.classes
+    return one.field is not link.field and one.pieces == link.pieces and is_nearly_whole and is_category
 
 
 def _by_class(question: Question, profile: Profile) -> Iterator[ValueLink]:
@@ -102,6 +179,13 @@ def _by_class(question: Question, profile: Profile) -> Iterator[ValueLink]:
             yield ValueLink(
                 one, equal_to(one, [name]), asked[name], features, -1.0 - 0.5 * (len(fitting) > 1) - 0.5 * place
             )
+
+
+def _by_members(question: Question, profile: Profile) -> Iterator[ValueLink]:
+    """In a survey by 성별, 연령별 and 지역별, 어느 구 is among the rows of the last."""
+    for one, name, level in profile.breakdowns:
+        if pieces := question.cued(f"ask:{level}", *when(level == "age", "band")):
+            yield ValueLink(one, equal_to(one, [name]), pieces, ["asked", "asked by its members"], 1.0)
 
 
 def _quotes_a_header(question: Question, names: Names, hit: Hit) -> bool:
@@ -139,7 +223,7 @@ def _links(
             question.span(time.start, time.end).pieces & pieces == pieces for time in question.times
         ):
             features, prior = [*features, "a period"], prior - 1.0
-        if form != "whole" and _is_an_amount(question, pieces, mention):
+        if (form != "whole" or _is_a_place(question, pieces)) and _is_an_amount(question, pieces, mention):
             features, prior = [*features, "an amount"], prior - 4.0
         return ValueLink(one, condition, pieces, features, prior)
 
@@ -160,7 +244,19 @@ def _links(
         return
     if fit == Fit.WHOLE:
         exact = [spot for spot in fittest if names.texts[spot.name] == mention.texts[0]] or fittest
-        yield link(equal_to(one, written(exact)[:MAX_LISTED]), mention.pieces, "whole", 1, 0.5)
+        typed = [spot for spot in exact if fold(names.names[spot.name].written) in question.sentence.folded]
+        exact = (
+            sorted(typed, key=lambda spot: len(names.names[spot.name].written))[-1:]
+            if one.kind == "code" and typed
+            else exact
+        )
+        whole = link(equal_to(one, written(exact)[:MAX_LISTED]), mention.pieces, "whole", 1, 0.5)
+        ending = sum(
+            spot.fit != Fit.WHOLE and names.texts[spot.name].endswith(mention.texts[0])
+            for spot in mention.spots[:MAX_COMPARED]
+        )
+        is_a_kind = "names rows" in one.traits and ending > MAX_ALTERNATIVES and one.distinct > FEW_VALUES
+        yield whole._replace(features=[*whole.features, "a kind"], prior=whole.prior - 3) if is_a_kind else whole
     if count > 1 and size > 1 and not _is_generic(one, mention, count):
         form = "holds too" if fit == Fit.WHOLE else "holds"
         coverage = size / len(names.texts[mention.spots[0].name])
@@ -193,6 +289,11 @@ def _is_an_amount(question: Question, pieces: int, mention: _Mention) -> bool:
     """The 1~3 of 1~3위 is no lot number in an address."""
     with_units = union(question.span(one.start, one.end).pieces for one in question.amounts if one.unit)
     return bool(pieces & with_units) and pieces == mention.pieces and not any(map(str.isalpha, mention.texts[0]))
+
+
+def _is_a_place(question: Question, pieces: int) -> bool:
+    ordinals = (one for one in question.amounts if one.unit in ("위", "등"))
+    return any(question.span(one.start, one.end).pieces & pieces for one in ordinals)
 
 
 def _is_generic(one: Field, mention: _Mention, count: int) -> bool:

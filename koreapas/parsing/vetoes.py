@@ -7,22 +7,23 @@ import numpy as np
 
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import Field
-from koreapas.parsing.parts import places_of, run_of, union
+from koreapas.parsing.parts import last_of, places_of, run_of, union
 from koreapas.parsing.reading import Context, Reading
 from koreapas.parsing.relatives import KINDS
 from koreapas.query.expressions.aggregates import Summary
 from koreapas.tables.stated_units import RATE
 from koreapas.values.units import stated_unit
 
-_ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살)")
+_ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔)")
 _NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
 _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
-_BASE = re.compile(r"(?<=[가-힣]{2})(?:대비|1인당|[\d천만]+명당)")
+_BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
 _POINTS_WITHIN = 2  # pieces
 _FROM_BEFORE = ("pointed", "shifted", "variant", *KINDS)
 _COUNTED = {"quantity", "count", "people"}
+_NOT_COUNTED = {"rate", "money", "price", "area", "length", "heat", "latitude", "longitude"}
 _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall", "gap")
 
 
@@ -38,6 +39,11 @@ def vetoed_pieces(reading: Reading, draft: Draft) -> int:
         _loose_figures,
         _rates_added,
         _repeats_added,
+        _half_a_name,
+        _finer_than_asked,
+        _loose_nothing,
+        _other_kind_of_answer,
+        _measures_added,
         _unread_base,
         _money_for_a_count,
         _figures_of_a_header,
@@ -65,7 +71,16 @@ def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
     gives_it = not draft.shape.endswith(("name", "part", "rank", "count", "two", "yes or no", "each"))
     if draft.series.kind == "count" and draft.shape == "count":  # rows are not counted in 원 or 살
         yield from (question.span(*found.span()).pieces for found in _NO_COUNTER.finditer(question.sentence.text))
-    if measure and measure.is_plain and gives_it and draft.series.kind in _IN_ITS_UNIT:
+    if draft.series.kind == "count" and draft.shape == "count" and not reading.profile.lists_people:
+        yield reading.linked.said(["몇명"])
+    is_by_row = any(one.measures for one in reading.profile.fields)  # then a column has no one unit
+    if (
+        measure
+        and measure.is_plain
+        and gives_it
+        and not (is_by_row and measure.fields[0].is_melted)
+        and draft.series.kind in _IN_ITS_UNIT
+    ):
         for found in _ASKED_UNIT.finditer(question.sentence.text):
             if not _can_be_in(measure.fields[0], found[1]):
                 yield question.span(*found.span()).pieces
@@ -77,7 +92,7 @@ def _can_be_in(one: Field, name: str) -> bool:
         return own.mixes_with(asked) or (own.is_count and asked.is_count)
     if asked.is_money:
         return "money" in one.classes or not one.classes & _COUNTED
-    return bool(one.classes & _COUNTED) or not (asked.is_count and one.classes & {"rate"})
+    return bool(one.classes & _COUNTED) or not (asked.is_count and one.classes & _NOT_COUNTED)
 
 
 def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -183,6 +198,10 @@ def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
         draft.series.measure and _RATE_NAME.search(draft.series.measure.fields[0].name)
     )
     yield 0 if is_rate else per & ~draft.state.read & ~linked.titled & ~linked.linked_pieces
+    is_plain = draft.series.kind in ("number", "sum") and bool(draft.series.measure and draft.series.measure.is_plain)
+    for cue in question.cues.get("per", ()) if is_plain and not is_rate else ():
+        follows_a_figure = any(reading.links[one.place].pieces >> cue.first - 1 & 1 for one in reading.profile.measures)
+        yield cue.pieces & ~draft.state.read & ~linked.in_headers if follows_a_figure else 0
     for found in _BASE.finditer(question.sentence.text):
         place = question.span(found.start() - 1, found.start()).first
         tags, is_known = question.pieces[place].tags, (draft.state.read | linked.stated) >> place & 1
@@ -197,3 +216,60 @@ def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
     for found in _MONEY.finditer(reading.question.sentence.text) if is_count or draft.series.kind == "count" else ():
         pieces = reading.question.span(*found.span()).pieces
         yield pieces if not pieces & (reading.linked.in_headers | reading.linked.titled) else 0
+
+
+def _other_kind_of_answer(reading: Reading, draft: Draft) -> Iterator[int]:
+    """몇 is not answered by yes or no, nor 더 커? by a figure, nor 몇 시 by a rating."""
+    question, is_truth = reading.question, draft.shape in ("yes or no", "exceeds")
+    if is_truth and "number" in reading.wanted and not question.sentence.text.isascii():
+        yield question.cued("how_much") or reading.linked.said(["몇"])
+    if reading.asks_whether and draft.shape in ("change", "fall", "gap", "growth", "ratio"):
+        yield question.cued("than")
+    measure = draft.series.measure
+    if (
+        measure
+        and draft.shape == "all figure"
+        and measure.kind == "number"
+        and "clock" not in measure.fields[0].classes
+    ):
+        yield reading.linked.said(["몇시(?![간도군즌])"]) * (not reading.links[measure.fields[0].place].pieces)
+
+
+def _measures_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The rows 사고건수, 사망자수 and 부상자수 are three things."""
+    series = draft.series
+    figure = series.measure and series.measure.fields[0]
+    is_any_figure = figure and (figure.is_melted or "total" in figure.classes or not reading.links[figure.place].pieces)
+    if is_any_figure and (series.kind in ("sum", "mean", "share") or draft.shape.startswith("top")):
+        for one in (one for one in reading.profile.of_kind("text") if one.measures):
+            is_key = any(key.field is one for key in series.keys)
+            is_open = (
+                not is_key and draft.output is not one and not any(atom.field is one for atom in series.origin.atoms)
+            )
+            if is_open and series.selection.distinct(one) > 1 and len({*map(frozenset, one.measures.values())}) > 1:
+                yield reading.question.cued("sum", "all", "mean") or 1 << 1
+
+
+def _loose_nothing(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A count of 0 is believed only if its names were matched whole."""
+    if draft.shape == "count" and not draft.series.origin.count():
+        for atom in draft.series.origin.atoms:
+            is_part = atom.kind == "value" and "value: whole" not in atom.part.features
+            yield atom.anchor * (is_part and "names rows" in atom.field.traits)
+
+
+def _half_a_name(reading: Reading, draft: Draft) -> Iterator[int]:
+    """약수지구대 is not every 지구대."""
+    named = union(atom.anchor for atom in draft.series.origin.atoms if atom.kind == "value")
+    for link in (
+        one for one in reading.linked.values if one.features[0] == "whole" and not one.pieces & draft.state.read
+    ):
+        after = last_of(link.pieces) + 1
+        if named >> after & 1 and reading.question.pieces[after].start not in reading.question.sentence.breaks:
+            yield link.pieces & ~reading.linked.titled
+
+
+def _finer_than_asked(reading: Reading, draft: Draft) -> Iterator[int]:
+    """연도별 is not a row for each month."""
+    if draft.shape == "all both" and draft.output and reading.is_finer_than_asked(draft.output):
+        yield reading.question.cued("each")

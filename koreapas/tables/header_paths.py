@@ -10,6 +10,7 @@ from koreapas.values.periods import Grain, Period, read_period
 MAX_PERIOD_WORDS = 3
 
 _WORD = re.compile(r"[^\s_()\[\]]+")
+_FORMULA_MARK = re.compile(r"\(?(?<![A-Za-z가-힣\d])[A-Fa-f]\)$")  # 2024년 예산(A) and 2025년 예산(B) are one measure
 _GLUED_TOTAL = re.compile(r"(?<=[기월년])(?=[합소누]?계$)")
 _TERM_AND_YEAR = re.compile(r"제 ?(\d+) ?기 ?\(?(?:(?:19|20)\d\d[^제~]*?(?:부터|~) ?)?((?:19|20)\d\d)")
 
@@ -31,6 +32,7 @@ def split_period(path: Sequence[str]) -> DatedName | None:
     for level in path:
         period, written, other = _period_in(level)
         found += [(period, written)] if period else []
+        other = _FORMULA_MARK.sub("", other).strip() if period or found else other
         rest += [other] if other not in ("", "연간") else []
     if len(found) == 2 and found[0][0].grain == Grain.YEAR and not found[1][0].has_year:
         within = found[1][0].in_year(found[0][0].moment.year)

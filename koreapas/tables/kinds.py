@@ -17,7 +17,7 @@ from koreapas.tables.times import read_times, time_column
 from koreapas.tables.totals.names import is_total_name
 from koreapas.values.column import MISSING, distinct_texts
 from koreapas.values.figures import Figure, is_broken_figure, is_phone_number, read_figure
-from koreapas.values.folding import fold
+from koreapas.values.folding import fold, split_camel_case
 from koreapas.values.truth import read_truth
 from koreapas.values.units import CLOCK, Unit, stated_unit
 
@@ -29,7 +29,7 @@ SMALL_COUNT = 3  # a column of counts that comes as low as this, and never to 0,
 _UNSAVED = "is a formula with no saved value; open the file in a spreadsheet and save it again"
 _CODE_HEADER = re.compile(
     r"(?:코드|번호|연번|순번|학번|사번|(?:^|대표|휴대)전화|연락처|팩스"
-    r"|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\))?$"
+    r"|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\)|[_ ]?\d)?$"
 )
 _PADDED = re.compile(r"0\d+[가-힣]?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")  # so under 휴대전화, it counts them
@@ -74,7 +74,7 @@ def _with_decimal_points(cells: list[str]) -> list[str]:
 
 def _typed(table: Table, place: int, name: str, cells: list[str]) -> Column:
     texts, codes = distinct_texts(cells)
-    codes, header = codes.astype(int), fold(table.header[place])
+    codes, header = codes.astype(int), fold(split_camel_case(table.header[place]))
     spread = texts[:: len(texts) // SAMPLE_SIZE + 1]
     sample = [text for text in spread if fold(text) not in MISSING and not is_total_name(text)]
 

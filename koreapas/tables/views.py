@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -39,8 +40,10 @@ def unpivot(table: TypedTable, places: Sequence[int] = (), name: str = "", value
     ]
     if not places:
         raise KoreapasError("the table has no columns of figures; name the columns")
-    heads = Column.of_texts(name or ITEM_NAME, [table.names[place] for place in places])
     paths = [table.column(place).path or (table.names[place],) for place in places]
+    shared = len([*takewhile(lambda level: len({*level}) == 1, zip(*(path[:-1] for path in paths)))]) * (len(paths) > 1)
+    names = [" ".join(path[shared:]) if shared else table.names[place] for place, path in zip(places, paths)]
+    heads = Column.of_texts(name or ITEM_NAME, names)
     depth = min(LABEL_COLUMNS, max(map(len, paths)))
     levels = [
         Column.of_texts("", [path[level] if level < len(path) else "" for path in paths]) for level in range(depth)

@@ -9,7 +9,7 @@ from koreapas.values.units import Unit
 
 MAX_LENGTH = 80
 
-_AMOUNT = r"\d[\d,.십백천만억조 ]*?[^\d\s~∼–-]{0,4}?"
+_AMOUNT = r"\d[\d,.십백천만억조 ]*?(?:k?m[23]|[^\d\s~∼–-]{0,4}?)"
 _LOW = rf"(?P<low>{_AMOUNT}) ?(?P<from>이상|초과|부터)"
 _HIGH = rf"(?P<high>{_AMOUNT}) ?(?P<to>이하|미만|까지|이내)"
 _DASH = " ?[~∼–-] ?"

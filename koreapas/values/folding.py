@@ -15,3 +15,7 @@ def fold(text: str) -> str:
         text = unicodedata.normalize("NFKC", text)
         text = text.translate(_PLAIN_MARKS) if _MARKED.search(text) else text  # translating is slow
     return " ".join(text.lower().split())
+
+
+def split_camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)

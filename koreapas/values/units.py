@@ -56,7 +56,7 @@ _DIMENSIONS = {name: kind for kind, sizes in _MEASURES.items() for names in size
 _CURRENCY = re.compile(r"[$₩\\€£¥]|usd|krw|eur|jpy|cny|gbp")
 _COUNTER = re.compile(rf" ?(%|[가-힣]{{1,3}}|{TECHNICAL_UNITS})(?![가-힣])")
 _PER_TIME = re.compile("/[hs]")
-NAMED_UNIT = re.compile(rf"[(\[] ?(?:단위 ?[:：]? ?)?({UNIT}(?:/{UNIT})?) ?[)\]]")
+NAMED_UNIT = re.compile(rf"[(\[] ?(?:단위 ?[:：]? ?)?({UNIT}(?:/{UNIT})?|[십백천]?[만억]|천|조) ?[)\]]")
 _FIRST_DIGIT = re.compile(r"\.?\d")
 
 

@@ -11,6 +11,7 @@ import pytest
 from hwpx import HwpxDocument
 
 import koreapas
+from tests.folders.files import MONTHS, write
 from tests.released.make_fixtures import CONTEXT
 from tests.support import ROOT, run_here, write_admin
 
@@ -34,7 +35,7 @@ POPULATION = [
     ["송파구", 259_800, 667_400, 11, 3200],
 ]
 # Another test runs each of these, on files that it makes: they serve for ever, or need a download or a TAPAS model.
-RUN_ELSEWHERE = ("serve", "--transformers", "--infoboxes", "--format sotab", "$DATA", "kowiki")
+RUN_ELSEWHERE = ("serve", "--transformers", "--infoboxes", "--format sotab", "--format hitab", "$DATA", "kowiki")
 
 
 def blocks(page, language):
@@ -70,6 +71,8 @@ def desk(releases, backbone, tmp_path):
     for name in ("인구.xlsx", "자료/인구.xlsx"):
         workbook.save(tmp_path / name)
     document.save_to_path(tmp_path / "보고서.hwp")
+    write(tmp_path / "실적", MONTHS)
+    write(tmp_path, {"CCTV.csv": "자치구 CCTV수; 종로구 10; 용산구 16; 송파구 6"})
     (tmp_path / "질문.txt").write_text("용산구의 세대 수는?\n", encoding="utf-8")
     (tmp_path / "articles.jsonl").write_text("\n".join(json.dumps({"title": t, "sentences": s}) for t, s in CONTEXT))
     (tmp_path / "id_aliases.json").write_text('{"Q_id": "Q1", "aliases": []}')

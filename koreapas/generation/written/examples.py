@@ -4,6 +4,8 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from importlib.resources import files
 
 from koreapas.answers.answer import Turn
 from koreapas.datasets.example import Example
@@ -14,19 +16,9 @@ from koreapas.query.steps.rows import Filter
 from koreapas.tables.table import Table
 
 GOES_ON = 0.15  # the chance that a new question is asked in the conversation of the one before
-UNSPACED, GREETED, UNTITLED = 0.05, 0.04, 0.15
+UNSPACED, EXPLAINED, UNTITLED = 0.05, 0.15, 0.15
 
 _POINTING = re.compile(r"그중|거기|그때|그 (?:해|달|사람|곳)|둘 중|둘이")  # at nothing, if no question came before
-_BEFORE = (
-    "안녕하세요.",
-    "수고 많으십니다.",
-    "바쁘신데 죄송합니다만",
-    "저기요",
-    "하나만 여쭤볼게요.",
-    "혹시",
-    "급해서 그런데",
-)
-_AFTER = ("감사합니다.", "부탁드립니다", "미리 고마워요", "확인 부탁해요!")
 
 
 def written_examples(written: WrittenTable, name: str, rng: random.Random) -> list[Example]:
@@ -73,6 +65,14 @@ def _retyped(question: str, rng: random.Random) -> str:
     if rng.random() < UNSPACED:
         first, *others = question.split()
         question = first + "".join(word if word[0] >= "가" and rng.random() < 0.6 else f" {word}" for word in others)
-    if rng.random() < GREETED:
-        return rng.choice([f"{rng.choice(_BEFORE)} {question}", f"{question} {rng.choice(_AFTER)}"])
+    if rng.random() < EXPLAINED:
+        before, after = _asides()
+        return f"{rng.choice(before)} {question}" if rng.random() < 0.8 else f"{question} {rng.choice(after)}"
     return question
+
+
+@cache
+def _asides() -> list[list[str]]:
+    """What people say before a question, and after it."""
+    text = (files("koreapas.generation.written") / "asides.txt").read_text(encoding="utf-8")
+    return [part.strip().splitlines() for part in text.split("\n---\n")]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from koreapas.answers.answer import Choice
+from koreapas.answers.hitab import unrounded
 from koreapas.answers.of_result import unread_warnings
 from koreapas.answers.operations import Result
 from koreapas.datasets.example import Example, threads
@@ -73,6 +74,14 @@ def _choice(decision: Decision) -> Choice:
     if not (best := decision.best(None)):
         return Choice(0, 0, "", 0.0)
     candidate, text = best.candidate, ", ".join(best.candidate.items)
+    assert candidate.result is not None
     cells = tuple(candidate.cells)
     result = Result(candidate.query.operation, cells, tuple(candidate.items), text)
-    return Choice(*(cells[0] if cells else (0, 0)), text, best.confidence, result, str(candidate.query))
+    return Choice(
+        *(cells[0] if cells else (0, 0)),
+        text,
+        best.confidence,
+        result,
+        str(candidate.query),
+        unrounded(candidate.result),
+    )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from koreapas.answers.denotations import same_denotation
+from koreapas.answers.hitab import same_list, unrounded
 from koreapas.answers.items import same_items
 from koreapas.datasets.example import Example, threads
 from koreapas.language.lexicon import WordLists
@@ -108,6 +109,8 @@ def _is_right(example: Example, expected: Sequence[str], candidate: Candidate) -
         return False
     if expected:
         return same_items(candidate.items, expected)
+    if example.ordered_targets and candidate.result:
+        return same_list(unrounded(candidate.result), example.ordered_targets)
     if example.targets:
         return same_denotation(candidate.items, example.targets)
     if example.operation == "NONE":

@@ -78,7 +78,8 @@ class Family:
         is_one_book = len({one.levels[:2] for one in namings}) == 1
         if is_one_book and all(one.name in LEVELS and not one.is_numbered for one in columns):
             has_dates = any(sense_of(key) == "날짜" for key in header_of(self.first).keys)
-            return has_dates or _share_rows(*[*self.tables.values()][:2])  # unlike a company's several statements
+            are_peers = all(one.are_peers for one in columns) and _share_rows(*[*self.tables.values()][:2])
+            return has_dates or are_peers  # unlike a company's several statements
         return bool(columns) and self.may_be_stacked
 
     @property

@@ -15,9 +15,11 @@ from koreapas.tables.readers.lines import Line, is_missing, is_number, read_line
 from koreapas.tables.readers.margins import count_note_lines, count_title_lines, is_footnote, note_warnings
 from koreapas.tables.readers.packed import unpacked
 from koreapas.tables.readers.reshaping import reshaped
+from koreapas.tables.readers.slips import slip_tables
 from koreapas.tables.table import Source, Table
 
 KEY_VALUE_HEADER = ["항목", "내용"]
+FORM_LINES = 120
 _UNIT_ASIDE = re.compile(r"[(\[] ?단위[^)\]]*[)\]]")
 _BULLETS = tuple("○●□■◦•")
 
@@ -45,17 +47,21 @@ def tables_of(grid: Grid, file: str = "", header_rows: int | None = None, reshap
     if grid.key_value and header_rows is None:
         source = replace(source, rows=[line.number for line in lines], columns=[0, 1])
         return [Table(KEY_VALUE_HEADER, [line.cells for line in lines], grid.title or grid.heading, source)]
+    may_reshape = reshapes and header_rows is None and not grid.header_marks
+    if may_reshape and grid.is_sheet and not _begins_with_a_form(grid, lines):
+        titles = [text for line in lines[:2] for text in line.texts if len(line.texts) < 3]
+        if slip := slip_tables(lines, " ".join([grid.title, *titles]).strip(), source):
+            return slip
     tables: list[Table] = []
     form: list[Line] = []  # the lines of the last of them, if it is one
     for block in [lines] if header_rows is not None or grid.header_marks else blocks_of(grid, lines):
         titles = count_title_lines(block)
-        is_guessed = reshapes and header_rows is None and not grid.header_marks
-        if count := is_guessed and count_form_lines(block[titles:]):
+        if count := may_reshape and count_form_lines(block[titles:]):
             form = block[titles : titles + count]
             tables.append(form_table(form, _title(grid, block[:titles]), source))
             block = [*block[:titles], *block[titles + count :]]
         if len(block) > titles:
-            end = len(block) - (is_guessed and count_closing_lines(block[titles + 1 :]))
+            end = len(block) - (may_reshape and count_closing_lines(block[titles + 1 :]))
             if form and block[end:]:  # they close the form that the table stands in
                 tables[-1] = form_table([*form, *block[end:]], tables[-1].title, source)
             table = _table(grid, block[:end], source, header_rows, reshapes)
@@ -64,6 +70,11 @@ def tables_of(grid: Grid, file: str = "", header_rows: int | None = None, reshap
                 tables.append(form_table(block[end:], table.title, source))
             form = []
     return tables
+
+
+def _begins_with_a_form(grid: Grid, lines: list[Line]) -> bool:
+    first = next(blocks_of(grid, lines[:FORM_LINES]))
+    return bool(count_form_lines(first[count_title_lines(first) :]))
 
 
 def _merged(grid: Grid) -> dict[tuple[int, int], tuple[int, int]]:
