@@ -65,7 +65,9 @@ class Side:
     @property
     def is_named(self) -> bool:
         """One of its figures is."""
-        return bool(self.figures and self.name) or any(self.linked.columns[one.place].pieces for one in self.figures)
+        return bool((self.figures and self.name) or self._in_formulas) or any(
+            self.linked.columns[one.place].pieces for one in self.figures
+        )
 
     @property
     def is_nameless(self) -> bool:
@@ -82,14 +84,35 @@ class Side:
         """Those that the question names, or asks for."""
         links = self.linked.columns
         named = [one for one in self.profile.measures if links[one.place].pieces or links[one.place].asked]
+        named += [one for one in self._in_formulas if one not in named]
         totals = [one for one in self.profile.measures if "total" in one.classes or len(self.profile.measures) == 1]
         return named + [one for one in totals if one not in named]
+
+    @cached_property
+    def _in_formulas(self) -> list[Field]:
+        formulas = self.profile.words.formulas
+        words = [
+            one
+            for word, sides in self.linked.formula_sides.items()
+            for at in sides
+            for one in formulas[word][at].split()
+        ]
+        return [one for one in self.profile.measures if any(word in one.name for word in words)]
+
+    @property
+    def is_only_a_list(self) -> bool:
+        """It is named, and none of its columns is: 반품된 주문."""
+        has_cells = any(one.features[0] == "whole" for one in self.linked.values)
+        own = union(link.pieces for link in self.linked.columns) & ~self.linked.titled
+        return bool(self.name) and not has_cells and not self.figures and not own & ~self.other.in_headers
 
     @cached_property
     def values(self) -> tuple[Expression, ...]:
         """What its rows come to for each key."""
         links, found = self.linked.columns, list[Expression]()
-        is_measured = any(links[one.place].pieces or "total" in one.classes for one in self.figures)
+        is_measured = self._in_formulas or any(
+            links[one.place].pieces or "total" in one.classes for one in self.figures
+        )
         if not is_measured or _PER_ITEM.search(self.question.sentence.text):
             found.append(Named(Count("count"), "수" if self.name else "건수"))
         for one in (one for one in self.figures if not (one.is_melted and self.is_wide)):
@@ -162,7 +185,7 @@ def joins_of(first: Linked, second: Linked, keys: Keys) -> Iterator[View]:
     sides = Side(first, keys.own, second), Side(second, keys.other, first)
     fitting = [(many, one) for many, one in (sides, sides[::-1]) if _finds_partners(many, one)]
     lookups = [(many, one) for many, one in fitting if one.is_unique and not one.view.joined]
-    lookups = [pair for pair in lookups if pair[1].is_denied] or lookups
+    lookups = [pair for pair in lookups if pair[1].is_denied or pair[1].is_only_a_list] or lookups
     for many, one in lookups[:1]:
         if not many.is_denied or many.is_unique:
             yield _looked_up(many, one)
@@ -189,7 +212,7 @@ def _join(own: Side, other: Side, steps: Sequence[Step] = (), values: tuple[Expr
         on=tuple(own.keys),
         to=tuple(other.keys) if other.keys != own.keys else (),
         values=values,
-        found=other.name if other.is_denied else "",
+        found=other.name if other.is_denied or other.is_only_a_list else "",
         prefixes=(own.name, other.name) if own.name or other.name else (),
     )
 

@@ -88,7 +88,7 @@ def describe_pieces(linked: Linked) -> Pieces:
         usable |= question.cued(tag)
         for place in places_of(question.cued(tag)):
             found[place].append(f"cue {tag}")
-    for name, pieces in _asides(linked).items():
+    for name, pieces in asides(linked).items():
         mark(pieces, name)
     nouns = [at for at, piece in enumerate(question.pieces) if at and not any(map(is_grammar, piece.tags))]
     mark(question.word_around(nouns[-1]) if nouns else 0, "last noun")
@@ -108,7 +108,7 @@ def describe_pieces(linked: Linked) -> Pieces:
     return Pieces([list(dict.fromkeys(own)) for own in found], is_content, usable, linked.stated)
 
 
-def _asides(linked: Linked) -> dict[str, int]:
+def asides(linked: Linked) -> dict[str, int]:
     """The sentences and clauses beside the one that asks: why it is wanted, or a remark in brackets."""
     question = linked.question
     sentence, found = question.sentence, dict[str, int]()

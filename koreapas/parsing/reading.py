@@ -84,6 +84,7 @@ class Linked:
         """For each piece, from 0 to 1: how surely this table has it."""
         question, found = self.question, np.zeros(len(self.question.pieces))
         claims = [(self.titled, IN_TITLE), (self._dated | self.stated, 1.0)]
+        claims += [(self.said([word]), 1.0) for word, sides in self.formula_sides.items() if len(sides) == 2]
         for link in self.columns:
             claims += [
                 (link.asked, ASKED),
@@ -98,6 +99,18 @@ class Linked:
             places = [*places_of(pieces)]
             found[places] = np.maximum(found[places], strength)
         return found * [bool(piece.text) for piece in question.pieces]
+
+    @cached_property
+    def formula_sides(self) -> dict[str, set[int]]:
+        """For each word such as 달성률, which of its two figures this table has."""
+        profile = self.profile
+        names = " ".join(profile.subject if "nameless" in one.traits else one.name for one in profile.measures)
+        said = {word: own for word, own in profile.words.formulas.items() if word in self.question.sentence.text}
+        found = {
+            word: {at for at in (1, 2) if any(one in names for one in own[at].split())} for word, own in said.items()
+        }
+        has_its_own = any("nameless" in one.traits for one in profile.measures)  # 매출 목표 is only a target
+        return {word: sides - {1} if has_its_own and len(sides) == 2 else sides for word, sides in found.items()}
 
     def letters_in(self, pieces: int) -> float:
         """Each weighed by its strength."""

@@ -75,7 +75,10 @@ class Showing:
         if self.series.value is not None:
             yield from self._figures(measured)
         for one, part in self.outputs.columns:
-            if not (measured and one.place == measured.place):
+            if (
+                not (measured and one.place == measured.place)
+                and one.name not in self.outputs.reading.profile.source.muted
+            ):
                 yield from self._cells(one, part)
         if self.how == "all" and self.series.value is not None:
             return

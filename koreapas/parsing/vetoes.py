@@ -8,6 +8,7 @@ import numpy as np
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import last_of, places_of, run_of, union
+from koreapas.parsing.pieces import asides
 from koreapas.parsing.reading import Context, Reading
 from koreapas.parsing.relatives import KINDS
 from koreapas.query.expressions.aggregates import Summary
@@ -20,6 +21,7 @@ _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?
 _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
+_DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 _POINTS_WITHIN = 2  # pieces
 _FROM_BEFORE = ("pointed", "shifted", "variant", *KINDS)
 _COUNTED = {"quantity", "count", "people"}
@@ -39,6 +41,7 @@ def vetoed_pieces(reading: Reading, draft: Draft) -> int:
         _loose_figures,
         _rates_added,
         _repeats_added,
+        _unread_denial,
         _half_a_name,
         _finer_than_asked,
         _loose_nothing,
@@ -273,3 +276,11 @@ def _finer_than_asked(reading: Reading, draft: Draft) -> Iterator[int]:
     """연도별 is not a row for each month."""
     if draft.shape == "all both" and draft.output and reading.is_finer_than_asked(draft.output):
         yield reading.question.cued("each")
+
+
+def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
+    """Without its 안, 회비 안 낸 회원 are just the others."""
+    question, known = reading.question, draft.state.read | reading.linked.titled
+    for found in _DENYING.finditer(question.sentence.folded):
+        pieces = question.span(*question.sentence.span_of(*found.span(1))).pieces
+        yield 0 if pieces & known or any(pieces & own for own in asides(reading.linked).values()) else pieces

@@ -174,7 +174,11 @@ class Desk:
 def _partners(first: Linked, others: Sequence[Linked]) -> list[Linked]:
     def is_wanted(other: Linked) -> bool:
         each_adds = other.adds_to(first) > 0.25 and (first.adds_to(other) > 0.25 or first.context)
-        return bool(each_adds) or is_denied(first, first.titled) or is_denied(other, other.titled)
+        completes = any(
+            {*sides} ^ other.formula_sides[word] == {1, 2} and sides and other.formula_sides[word]
+            for word, sides in first.formula_sides.items()
+        )
+        return bool(each_adds) or completes or is_denied(first, first.titled) or is_denied(other, other.titled)
 
     return sorted(filter(is_wanted, others), key=lambda one: -one.adds_to(first))[:MAX_PARTNERS]
 
@@ -188,6 +192,7 @@ def _joined_pieces(join: Linked, other: Linked) -> int:
         link.pieces for at, link in enumerate(join.columns) if at in theirs and link.is_written and link.coverage >= 0.6
     )
     named |= union(one.pieces for one in join.values if one.field.place in theirs and one.features[0] == "whole")
+    named |= join.titled & ~join.stated
     spans = [
         (piece.start, piece.end)
         for piece in (join.question.pieces[at] for at in places_of(named))
