@@ -49,8 +49,8 @@ def tables_of(grid: Grid, file: str = "", header_rows: int | None = None, reshap
         return [Table(KEY_VALUE_HEADER, [line.cells for line in lines], grid.title or grid.heading, source)]
     may_reshape = reshapes and header_rows is None and not grid.header_marks
     if may_reshape and grid.is_sheet and not _begins_with_a_form(grid, lines):
-        titles = [text for line in lines[:2] for text in line.texts if len(line.texts) < 3]
-        if slip := slip_tables(lines, " ".join([grid.title, *titles]).strip(), source):
+        opening = [text for line in lines[:2] for text in line.texts if len(line.texts) < 3]
+        if slip := slip_tables(lines, " ".join([grid.title, *opening]).strip(), source):
             return slip
     tables: list[Table] = []
     form: list[Line] = []  # the lines of the last of them, if it is one
