@@ -20,7 +20,7 @@ from koreapas.files import read_json, write_json, write_text
 from koreapas.loading.default import DEFAULT_MODEL, read_arrays
 from koreapas.storage.model_folder import CONFIG_FILE
 
-MAX_WRONG = 0.10  # of the answers that it gives
+MAX_WRONG = 0.08  # of the answers that it gives
 HERE = Path(__file__).parent
 RECIPE = HERE.parent / "experiments/conf/recipe/calibration.yaml"
 
