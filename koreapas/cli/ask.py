@@ -58,6 +58,7 @@ def ask(
     ] = False,
 ) -> None:
     """Answer questions from the tables of one or more files."""
+    from koreapas.answers.of_result import unread_warnings
     from koreapas.cli.question_files import read_questions
     from koreapas.cli.terminal import show_answer
     from koreapas.exports.sheets import WRITERS, is_answers, write_answers
@@ -99,6 +100,8 @@ def ask(
     answers = list(answers)
     if out:
         write_answers(out, answers)
+        for warning in unread_warnings(tables):
+            print(f"warning: {warning}", file=sys.stderr)
     if as_json:
         print_json([answer.to_dict() for answer in answers])
     else:

@@ -42,6 +42,11 @@ _ENDING_TAGS = {
 _ENDING_TAGS |= {"present", "whether", "starts", "filler", "each"}
 _BOUND_TAGS = {"at_least", "at_most", "above", "below", "since", "until"}
 _NOT_EVEN_ONE = re.compile(r"(?:하나|한[가-힣]{1,2}|1[가-힣]{1,2})도(?:없|안|못)")
+_NEXT_STEP = re.compile(
+    r"(?:(?<=[한센런낸본은린른눈뺀친긴] )|(?<=[.,] 그 )|(?<=\. 그))(?:다음|뒤|후)(?=에?,? )(?! [해달날년])"
+)
+_FIRST_STEP = re.compile(r"(?:^|[.,] )(먼저) .*(?:[오요라]\. |다음|뒤|후)")
+_NOUN_BY_CHANCE = re.compile("[수합값차][의가]")  # far more often a cue and its particle
 _VERB_TAGS = {"high", "low", "rise", "fall", "early", "late"}
 _VERB_ENDINGS = set("은는던게아어았었고을나니습운워웠")
 
@@ -111,10 +116,13 @@ class Question:
                 elif ":" not in one.text:  # nor is there a time of day in 6/12 시초가
                     self.amounts.append(one)
         self.times = [one for one in times if is_kept(one.start, one.end, _FIGURE_COST, MAX_CUE_SLACK)]
+        steps = _step_words(sentence)
         cued = [
             (edge, tags)
             for edge, tags in known
-            if _is_cue(tags) and (is_kept(*edge, MAX_CUE_SLACK) or _is_verb(sentence, edge, tags))
+            if _is_cue(tags)
+            and edge.start not in steps
+            and (is_kept(*edge, MAX_CUE_SLACK) or _is_verb(sentence, edge, tags))
         ]
 
         spans = best + _spans(
@@ -212,6 +220,14 @@ def _spans(*groups: Sequence[Edge | Amount | Time | Format]) -> list[tuple[int, 
     return [(one.start, one.end) for group in groups for one in group]
 
 
+def _step_words(sentence: Sentence) -> set[int]:
+    """Where 먼저 and 다음 stand, if they only order the steps of an exercise: 먼저 세어 본 다음."""
+    found = [one.span() for one in _NEXT_STEP.finditer(sentence.folded)]
+    if first := _FIRST_STEP.search(sentence.folded):
+        found.append(first.span(1))
+    return {at for span in found for at in range(*sentence.span_of(*span))}
+
+
 def _slack_for(hit: Hit, names: Names) -> float:
     """The 차장 of 주차장 is a rank by chance."""
     is_solid = hit.how == "written" and (
@@ -261,6 +277,7 @@ def _known_words(sentence: Sentence, words: Words) -> Iterator[tuple[Edge, set[s
                 if tags == {"suffix"} and (is_spaced or end not in sentence.breaks):
                     continue
                 cost = _WORD_COST if end - start > 1 else _SHORT_COST + 0.3 * (not starts_a_word)
+                cost += bool(end in sentence.breaks and _NOUN_BY_CHANCE.fullmatch(sentence.text, start, end))
                 yield (
                     Edge(start, end, cost + 2 * (is_spaced and not starts_a_word and end not in sentence.breaks)),
                     tags,

@@ -21,7 +21,7 @@ _MONTH, _DAY = r"(?P<month>1[0-2]|0?[1-9])", r"(?P<day>3[01]|[12]\d|0?[1-9])"
 _ANY_YEAR = rf"(?:{_YEAR} ?(?:년도?|학년도|회계연도|시즌|[-./])?|'?(?P<short>\d\d) ?(?:년도?|학년도))"
 _BEFORE_RANGE = r"(?= ?[~,·-] ?\d\d? ?{})"
 _PART = (
-    rf"(?:(?P<quarter>[1-4])(?:/4)?(?: ?사?분기|q\b|{_BEFORE_RANGE.format('분기')})"
+    rf"(?:0?(?P<quarter>[1-4])(?:/4)?(?: ?사?분기|q\b|{_BEFORE_RANGE.format('분기')})"
     r"|q(?P<quarter_>[1-4])|(?P<half>[상하])반기"
     rf"|{_MONTH}(?: ?월달?(?: ?{_DAY}(?: ?일|{_BEFORE_RANGE.format('일')}))?|{_BEFORE_RANGE.format('월')}))"
 )

@@ -53,6 +53,8 @@ def bounds_of(question: Question, mention: Cue) -> list[Bound]:
                 )
     for tag, sign in _SIGNS.items():
         after = question.cue_after(mention.last, tag, reach=REACH)
+        if after and _has_a_nearer_owner(question, mention, after):
+            continue
         cue = after or _before(question, mention, tag, is_korean=tag in ("at_least", "at_most"))
         distance = after.first - mention.last if after else 1
         if cue and (sign not in found or found[sign].prior < 0.8 - 0.8 * distance) and not (than and distance > 1):
@@ -62,6 +64,13 @@ def bounds_of(question: Question, mention: Cue) -> list[Bound]:
             denied = Bound(OPPOSITES[bound.sign], bound.pieces | denial.pieces, ["denied"], bound.prior - 0.3)
             found.setdefault(denied.sign, denied)
     return list(found.values())
+
+
+def _has_a_nearer_owner(question: Question, mention: Cue, cue: Cue) -> bool:
+    """The 이상 of 2023년 1월 61세 이상 does not bound the period."""
+    between = run_of(mention.last + 1, cue.first - 1)
+    is_period = any(question.span(one.start, one.end) == mention for one in question.times)
+    return is_period and any(not question.span(one.start, one.end).pieces & ~between for one in question.amounts)
 
 
 def _before(question: Question, mention: Cue, tag: str, reach: int = 2, is_korean: bool = False) -> Cue | None:

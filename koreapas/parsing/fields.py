@@ -16,6 +16,7 @@ from koreapas.query.node import Expression
 from koreapas.tables.column import Column, Kind
 from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.views import VALUE_NAME
+from koreapas.values.brackets import read_bracket
 from koreapas.values.folding import split_camel_case
 from koreapas.values.periods import Grain
 from koreapas.values.regions import PROVINCE_OF
@@ -71,7 +72,7 @@ class Field:
     column: Column
     kind: str  # text, code, number, time or flag
     classes: set[str]
-    is_melted: bool  # it exists only once the periods across the top are unpivoted
+    is_melted: bool  # it exists only once the periods or places across the top are unpivoted
     distinct: int
     traits: list[str] = field(default_factory=list)
     totals: list[str] = field(default_factory=list)  # the names in it of rows that hold others
@@ -139,6 +140,7 @@ def measures_named(one: Field, words: Words) -> dict[str, set[str]]:
     names = one.column.words if one.kind == "text" and 1 < one.distinct <= MAX_MEASURES else ()
     found = {name: named_classes(name, words) & _OF_FIGURES for name in names}
     found = {name: own | _unit_classes(stated_unit(unit_in_name(name))) for name, own in found.items()}
+    found = {name: set() if read_bracket(name) else own for name, own in found.items()}  # the 세 of 20~29세 is no tax
     return found if sum(map(bool, found.values())) >= MEASURE_SHARE * len(found) else {}
 
 

@@ -9,7 +9,7 @@ from koreapas.parsing.keys import Key, keys
 from koreapas.parsing.measure import Measure
 from koreapas.parsing.measures import measures, side_by_side
 from koreapas.parsing.pairs import Pairs
-from koreapas.parsing.parts import Role, State, when
+from koreapas.parsing.parts import Role, State, places_of, when
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.reductions import NEARLY_UNIQUE, Reductions
 from koreapas.parsing.selections import Selection, size_name
@@ -190,11 +190,21 @@ class SeriesMaker:
                     key.field is not one.keys[0].field
                     and key.parts[0].claims[0][0] & ~one.state.read > one.keys[0].parts[0].claims[0][0] > 0
                 ):
-                    yield replace(
-                        one,
-                        state=self.extend(one.state, *key.parts, self.note("groups: two keys", prior=-1.0)),
-                        keys=(*one.keys, key),
+                    is_listed = self._is_listed(one.keys[0])
+                    note = self.note(
+                        "groups: two keys", f"groups: two keys, listed {is_listed}", prior=-4.0 + 3 * is_listed
                     )
+                    yield replace(one, state=self.extend(one.state, *key.parts, note), keys=(*one.keys, key))
+
+    def _is_listed(self, key: Key) -> bool:
+        """As the first is in 지역별 성별, 지역과 성별, or 지역, 성별."""
+        question = self.reading.question
+        return any(
+            question.cue_after(place, "by", "and", reach=1)
+            or question.cued("by") >> place & 1
+            or question.sentence.marks_after(question.pieces[place].end).strip()
+            for place in places_of(key.parts[0].claims[0][0])
+        )
 
     def _trends(self, series: Series) -> Iterator[Series]:
         """Each period against the one before it."""

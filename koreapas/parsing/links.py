@@ -63,6 +63,7 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
                 break  # the headers come first
             if name.column != SUBJECT:
                 found.setdefault(name.column, []).append((hit, spot))
+    found = {place: hits for place, hits in found.items() if not _is_its_level(profile.fields[place], hits)}
     links = [_link(question, profile, one, found.get(one.place, [])) for one in profile.fields]
     linked = [(one, link) for one, link in zip(profile.fields, links) if link.pieces]
     _by_denial(question, linked)
@@ -89,6 +90,11 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
         link.prior += 0.7 * ("grand total" in one.traits)
         link.prior -= cost * (1 - 0.8 * ("total" in one.classes and standing != "outdone"))
     return links
+
+
+def _is_its_level(one: Field, hits: list[tuple[Hit, Spot]]) -> bool:
+    """A 1 alone does not name 연령별(1)."""
+    return all(hit.text.isdecimal() and len(hit.text) == 1 and one.name.endswith(f"({hit.text})") for hit, _ in hits)
 
 
 def _quotes_a_cell(question: Question, profile: Profile, hit: Hit) -> bool:

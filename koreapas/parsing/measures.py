@@ -85,7 +85,7 @@ def _worked_out(reading: Reading) -> Iterator[Measure]:
                 yield Measure(_elapsed(reading, base, other), (*parts, part), (base, other), "elapsed")
             continue
         for op, part in contrasts(reading):
-            if op != "gap" or base.place < other.place:
+            if (op != "gap" or base.place < other.place) and not (op == "exceeds" and is_nested):
                 facing = orientation(
                     reading, op, own, theirs, *["larger" if base.span[1] > other.span[1] else "smaller"]
                 )

@@ -22,7 +22,7 @@ from koreapas.values.units import CLOCK, stated_unit
 COLUMNS_A_NUMBER = 3
 _SPANS = ("년", "개월", "세", "살")  # that a column has only if it says so
 _PLACES = ("위", "등")
-MAX_BRACKETS = 60
+MAX_BRACKETS, MAX_NAMES_BESIDE_AGES = 60, 200
 MAX_COMMON = 30  # a number up to this stands in some column by chance
 
 
@@ -67,6 +67,7 @@ def number_atoms(reading: Reading) -> Iterator[Atom]:
                     reading, "decade", one, decade, claims, features, prior + ("age" in one.classes), is_naming=True
                 )
         yield from _numbered(reading, amount, mention)
+        yield from _brackets_of_a_decade(reading, amount, mention)
         yield from (atom for bound in bounds for atom in _brackets_beyond(reading, amount, mention, bound))
     for low, high in pairwise(sorted(one for one in question.amounts if one.unit != "시")):
         ends = question.span(low.start, low.end), question.span(high.start, high.end)
@@ -196,6 +197,22 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
 
 def _holds_brackets(one: Field) -> bool:
     return one.distinct <= MAX_BRACKETS and sum(bool(read_bracket(text)) for text in one.column.words[:6]) > 2
+
+
+def _brackets_of_a_decade(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
+    """30대 is 30세 이상~40세 미만, or both 30~34세 and 35~39세."""
+    is_decade = amount.unit == "대" and amount.size % 10 == 0
+    for one in reading.profile.of_kind("text") if is_decade else ():
+        ages = [word for word in one.column.words[:MAX_NAMES_BESIDE_AGES] if "세" in word]
+        ends = {
+            word: (float(own.low.size), float(own.high.size) + own.has_high)
+            for word in ages
+            if (own := read_bracket(word)) and own.low and own.high
+        }
+        within = {word: own for word, own in ends.items() if amount.size <= own[0] and own[1] <= amount.size + 10}
+        if sum(high - low for low, high in within.values()) == 10:
+            claims, features = [(mention.pieces, Role.VALUE)], ["unit fits True", "a decade"]
+            yield make(reading, "bracket", one, equal_to(one, [*within]), claims, features, 1.0, is_naming=True)
 
 
 def _brackets_beyond(reading: Reading, amount: Amount, mention: Cue, bound: Bound) -> Iterator[Atom]:

@@ -202,6 +202,10 @@ class Pairs:
                 if (
                     timing == ["earlier"]
                     and "compound" in reading.question.cues
+                    and (
+                        reading.question.cued("growth", "rise", "fall", "percent", "share")
+                        or "연평균" not in reading.question.sentence.text
+                    )
                     and (years := periods[order[1]].moment.year - periods[order[0]].moment.year)
                 ):
                     part = reading.op("compound", Role.COMPARISON, "compound", "growth", "rise", "percent", "fall")

@@ -92,6 +92,8 @@ def describe_pieces(linked: Linked) -> Pieces:
         mark(pieces, name)
     nouns = [at for at, piece in enumerate(question.pieces) if at and not any(map(is_grammar, piece.tags))]
     mark(question.word_around(nouns[-1]) if nouns else 0, "last noun")
+    headless = union(link.pieces for link in linked.columns if "head" in link.features and 0 not in link.letters)
+    headless &= ~union(link.pieces for link in linked.columns if 0 in link.letters and "outdone" not in link.features)
     is_content = [False]
     for place, piece in enumerate(question.pieces[1:], start=1):
         is_linked = bool(linked_pieces >> place & 1) or "number" in found[place] or "period" in found[place]
@@ -103,6 +105,7 @@ def describe_pieces(linked: Linked) -> Pieces:
         ):
             beside = [name for name in ("cell", "header") if 0 < other < len(found) and name in found[other]]
             found[place] += [f"{side} a {name}{' closely' * (at not in question.sentence.breaks)}" for name in beside]
+            found[place] += when(side == "leads" and headless >> other & 1, "stands for the start of a header")
         is_noun = not piece.tags or any(tag.startswith("noun:") or tag == "word" for tag in piece.tags)
         is_content.append(is_linked or bool(piece.tags & _WEIGHTY) or (is_noun and not piece.tags & _PLAIN))
     return Pieces([list(dict.fromkeys(own)) for own in found], is_content, usable, linked.stated)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import PurePath
 
 import numpy as np
@@ -30,15 +30,15 @@ from koreapas.parsing.fields import (
     traits_of,
 )
 from koreapas.parsing.parts import when
+from koreapas.parsing.turning import turned
 from koreapas.parsing.views import View
 from koreapas.query.executor import Executor
 from koreapas.query.expressions.texts import Leading
 from koreapas.query.node import Expression, Step
-from koreapas.query.steps.columns import Summarize, Unpivot
+from koreapas.query.steps.columns import Summarize
 from koreapas.query.steps.tables import Stack
 from koreapas.tables.column import Column, Kind
 from koreapas.tables.combining.shelf import Shelf
-from koreapas.tables.header_paths import split_period
 from koreapas.tables.table import Table
 from koreapas.tables.totals.names import Claim, claim_of
 from koreapas.tables.totals.outline import Role
@@ -48,6 +48,7 @@ from koreapas.values.periods import Period
 from koreapas.values.regions import PROVINCE_OF
 
 UNFILLED_SHARE = 0.7
+GRID_SHARE = 0.9  # of its places, that have a row
 MIN_PROVINCES = 11
 MIN_LISTED, OF_ALL_ROWS = 20, 0.8
 
@@ -71,10 +72,10 @@ class Profile:
         self.stacked = self.executor.shelf.stack(self.source.table) if is_stack else None
         self.labels = self.stacked.names[self.stacked.width :] if self.stacked else []
         self.view: tuple[Step, ...] = ()
-        if len({one.period for column in plain.columns if (one := split_period(column.path))}) > 1:
+        if (turn := turned(plain, words)) and not (turn.columns and self.source.joined):
             with suppress(KoreapasError):
-                self.executor.keep([*self.source.steps, Unpivot()])
-                self.view = (Unpivot(),)
+                self.executor.keep([*self.source.steps, turn])
+                self.view = (turn,)
         self.scope = self.executor.scope_after([*self.source.steps, *self.view])
         self.typed = self.scope.table
         self.fields = [self._field(place, column) for place, column in enumerate(self.typed.columns)]
@@ -254,8 +255,24 @@ class Profile:
         return found
 
     @cached_property
+    def is_grid(self) -> bool:
+        """It has figures for each name in each period, so that a count of its rows says nothing about them."""
+        names, size = [one for one in self.of_kind("text") if one.distinct > 1][:4], len(self.typed)
+        for time, name in product(self.of_kind("time")[:2] if self.measures else (), names):
+            if (
+                time.distinct > 2
+                and GRID_SHARE * time.distinct * name.distinct <= size <= time.distinct * name.distinct
+            ):
+                pairs = np.nan_to_num(time.column.values) + 1j * np.nan_to_num(name.column.values)
+                if len(np.unique(pairs)) == size:
+                    return True
+        return False
+
+    @cached_property
     def lists_people(self) -> bool:
         """It may; one whose names are not Korean cannot be told."""
+        if self.breakdowns:
+            return False
         return any(
             "person" in one.classes or _OF_PEOPLE.search(one.name) or one.name.isascii() for one in self.fields
         ) or bool(_OF_PEOPLE.search(self.subject))

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 CARRIED = 0.8  # the prior of a part that the query before had
 YEAR = 366 * 86400  # seconds
 IN_TITLE, IN_A_CELL, ASKED = 0.9, 0.6, 0.3  # strengths
+SCORED_COLUMNS = 14
 UNCUED = -3.0
 OFFERED = -2.2  # an operator with no cue is tried if it scores more
 
@@ -252,8 +253,9 @@ class Reading:
             is_carried = self.context and any((old, one.name) in self.context.identities for old in Role)
             return bool(link.pieces or link.asked or is_carried or "names rows" in one.traits or "total" in one.classes)
 
-        likely = sorted(fields, key=lambda one: (not is_likely(one), -self.links[one.place].pieces.bit_count()))[:14]
-        scored = [(one, self.column(one, role)) for one in likely]
+        likely = sorted(fields, key=lambda one: (not is_likely(one), -self.links[one.place].pieces.bit_count()))
+        names = [one for one in likely[SCORED_COLUMNS:] if one.kind != "number" and is_likely(one)][:3]
+        scored = [(one, self.column(one, role)) for one in (*likely[:SCORED_COLUMNS], *names)]
         ranked = sorted(scored, key=lambda pair: -self.scorer.worth(pair[1]))
         return ranked[:count] + [
             pair for pair in ranked[count:] if role == Role.OUTPUT and "names rows" in pair[0].traits

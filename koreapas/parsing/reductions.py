@@ -1,5 +1,6 @@
 """The ways in which a question could turn many rows into one figure."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -30,6 +31,7 @@ _COUNTS: dict[Counting, tuple[str, float]] = {
 }
 _SELDOM_ADDED = {"rate", "level", "price", "score", "age", "percentages", "time", "index", "serial"}
 NEARLY_UNIQUE = 0.8
+ASKS_A_CODE = re.compile("(?:코드|번호)[은는이가]?몇번")
 _OF_A_SPREAD = ("spread", "gap", "most", "high", "low", "early", "late", "quantile", "and")
 
 
@@ -53,7 +55,9 @@ class Reductions:
             "of measures": any(one.measures for one in profile.fields),
             "one figure": len(profile.measures) == 1 and not has_names,
         }
-        return self.note(*(f"count: {name}" for name in signs if signs[name]), prior=-1.5 * any(signs.values()))
+        strong = {"of a grid": profile.is_grid, "a code is asked": ASKS_A_CODE.search(self.question.sentence.text)}
+        prior = -1.5 * any(signs.values()) - 2.0 * sum(map(bool, strong.values()))
+        return self.note(*(f"count: {name}" for name, holds in (signs | strong).items() if holds), prior=prior)
 
     def of(self, base: Series) -> Iterator[Reduction]:
         if not (measure := base.measure):

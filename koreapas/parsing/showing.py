@@ -42,6 +42,8 @@ class Outputs:
     @cached_property
     def date_parts(self) -> list[tuple[PartOfDate, Part]]:
         cued = [tag for tag in _DATE_PARTS if tag in self.question.cues]
+        if "몇년몇월" in self.question.sentence.text.replace("년도", "년"):
+            return []
         return [(tag, self.reading.op(f"{tag} alone", Role.OUTPUT, tag)) for tag in cued]
 
     @cached_property

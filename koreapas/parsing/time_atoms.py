@@ -1,12 +1,13 @@
 """The conditions on dates and periods that a question could mean."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from koreapas.language.question import Cue
+from koreapas.language.question import Cue, Question
 from koreapas.language.times import Time, within
 from koreapas.parsing.atoms import Atom, beside, make, naming, rows_of
 from koreapas.parsing.bounds import bounds_of, range_between
@@ -24,18 +25,19 @@ from koreapas.values.units import CLOCK
 
 CALENDARS = 3  # that a period is tried on
 
+_THROUGH = re.compile(" ?(?:부터|~) ?")
 _DAYS = {day: (day,) for day in WEEKDAYS} | {"주말": WEEKDAYS[5:], "평일": WEEKDAYS[:5], "주중": WEEKDAYS[:5]}
 
 
 class Calendar(NamedTuple):
-    """A column of dates or periods, with any beside it that hold their months and days."""
+    """A column of dates or periods, with any beside it that hold their quarters or months, and days."""
 
     field: Field
     month: Field | None = None
     day: Field | None = None
 
     def node(self, period: Period) -> Expression:
-        if self.month and period.has_year and period.grain > Grain.YEAR and self.month.grain == Grain.MONTH:
+        if self.month and period.has_year and Grain.YEAR < min(period.grain, Grain.MONTH) <= self.month.grain:
             return MadeDate(
                 self.field.node,
                 self.month.node,
@@ -86,10 +88,18 @@ def time_atoms(reading: Reading) -> Iterator[Atom]:
     question, calendars = reading.question, calendars_of(reading.profile)
     condition: Expression
     times = [_as_before(reading, time) for time in question.times]
+    ranged = {
+        time
+        for pair in pairwise(times)
+        for time in pair
+        if _THROUGH.fullmatch(question.sentence.folded, *_gap(question, *pair)) and not pair[0].is_day_alone
+    }
     for time in times:
         mention = question.span(time.start, time.end)
         assumption = _assumption(reading, time)
         for calendar, named, features, prior in _likeliest(reading, calendars, mention):
+            if time in ranged:
+                features, prior = [*features, "ends a range"], prior - 1.2
             one, claims = calendar.field, [(mention.pieces, Role.VALUE), (named, Role.CONDITION)]
             if (
                 one.column.is_yearless
@@ -191,6 +201,11 @@ def time_atoms(reading: Reading) -> Iterator[Atom]:
                     assumption=_assumption(reading, low),
                 )
     yield from _days_and_hours(reading, [calendar for calendar in calendars if calendar.field.grain >= Grain.DAY])
+
+
+def _gap(question: Question, first: Time, second: Time) -> tuple[int, int]:
+    """What was typed between them."""
+    return question.sentence.places[first.end - 1] + 1, question.sentence.places[second.start]
 
 
 def _end_of(one: Field, rows: np.ndarray, is_last: bool) -> Period | None:

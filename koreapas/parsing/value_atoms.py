@@ -18,6 +18,7 @@ from koreapas.query.expressions.texts import TextTest
 from koreapas.tables.column import text_key
 
 _NUMBERED = re.compile(r"제? ?\d+.*[가-힣]")
+_LEFT_OUT = re.compile(r"[은는] (?:(?![은는] )[^.?]){0,30}?(?<![가-힣])(빼|뺀|뺍|뺐|제외)")
 _AFFIXES: tuple[Literal["starts", "ends"], ...] = ("starts", "ends")
 
 
@@ -41,7 +42,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
         doubts["in the title"] = 0.5 * (not value.pieces & ~reading.linked.titled)
         features = [*value.features, *near[:2], *(name for name in doubts if doubts[name])]
         prior, claims = value.prior - sum(doubts.values()), [(value.pieces, Role.VALUE)]
-        is_denied = bool(denial and denial.first - mention.last <= 2)
+        is_denied = bool(denial and (denial.first - mention.last <= 2 or _set_aside(question, mention)))
         for is_named in {False, bool(named)}:
             own, more = (
                 [*claims, *when(is_named, (named, Role.CONDITION))],
@@ -60,7 +61,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
         claims.append((named, Role.CONDITION))
         if denial:
             tag = "except" if denial.pieces & question.cued("except") else "not"
-            far = [f"{tag} {max(-2, denial.first - mention.last)} away", value.features[-1]]
+            far = [f"{tag} {min(4, max(-2, denial.first - mention.last))} away", value.features[-1]]
             condition = (
                 replace(value.condition, op="!=") if isinstance(value.condition, Comparison) else Not(value.condition)
             )
@@ -71,7 +72,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
                 condition,
                 [*claims, (denial.pieces, Role.BOUND)],
                 far,
-                prior - 0.3 - 0.7 * max(0, denial.first - mention.last - 2),
+                prior - 0.3 - 0.7 * min(2, max(0, denial.first - mention.last - 2)),
             )
         for tag in _AFFIXES:
             if isinstance(value.condition, TextTest) and (cue := question.cue_after(mention.last, tag, reach=3)):
@@ -113,5 +114,12 @@ def _denial_of(question: Question, mention: Cue) -> Cue | None:
         return question.cue_before(mention.first, "not", "except", reach=3)
     before = question.cue_before(mention.first, "not", reach=1)
     is_prefix = before and question.pieces[before.first].text in ("비", "미", "안", "못", "non")
-    after = question.cue_after(mention.last, "not", "except", reach=4)
+    after = question.cue_after(mention.last, "not", "except", reach=4) or _set_aside(question, mention)
     return before if is_prefix else after if after and not after.pieces & mention.pieces else None
+
+
+def _set_aside(question: Question, mention: Cue) -> Cue | None:
+    """강남구는 값이 유난히 커서 뺀다: the topic of a sentence that leaves something out."""
+    sentence = question.sentence
+    found = _LEFT_OUT.match(sentence.folded, sentence.places[question.pieces[mention.last].end - 1] + 1)
+    return question.span(*sentence.span_of(*found.span(1))) if found else None

@@ -10,6 +10,7 @@ from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import last_of, places_of, run_of, union
 from koreapas.parsing.pieces import asides
 from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.reductions import ASKS_A_CODE
 from koreapas.parsing.relatives import KINDS
 from koreapas.query.expressions.aggregates import Summary
 from koreapas.tables.stated_units import RATE
@@ -22,6 +23,7 @@ _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
+_OF_ROWS = re.compile("행|줄|데이터|자료|레코드|기록")
 _POINTS_WITHIN = 2  # pieces
 _FROM_BEFORE = ("pointed", "shifted", "variant", *KINDS)
 _COUNTED = {"quantity", "count", "people"}
@@ -50,6 +52,7 @@ def vetoed_pieces(reading: Reading, draft: Draft) -> int:
         _unread_base,
         _money_for_a_count,
         _figures_of_a_header,
+        _rows_for_a_figure,
     )
     return (
         pointers
@@ -87,6 +90,16 @@ def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
         for found in _ASKED_UNIT.finditer(question.sentence.text):
             if not _can_be_in(measure.fields[0], found[1]):
                 yield question.span(*found.span()).pieces
+
+
+def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The 30 rows that a city has in June are not its 검사 건수, nor is their number its code."""
+    if draft.series.kind == "count" and draft.shape == "count":
+        question = reading.question
+        yield from (question.span(*found.span()).pieces for found in ASKS_A_CODE.finditer(question.sentence.text))
+        only_names_rows = all(atom.field.kind in ("text", "time") for atom in draft.series.origin.atoms)
+        if reading.profile.is_grid and only_names_rows and not _OF_ROWS.search(question.sentence.text):
+            yield reading.linked.said(["건수|몇건|몇명|몇대|몇곳"])
 
 
 def _can_be_in(one: Field, name: str) -> bool:

@@ -19,7 +19,11 @@ _TIME_HEADER = re.compile(
 _DAY_HEADER = re.compile(r"(?:[가-힣]{2}일|일자|날짜|date)$")
 _SERIAL, _SERIAL_OF_1970 = re.compile(r"[2-5]\d{4}"), 25569
 _NAMELESS = re.compile(r"|구 ?분|항목")
-_MONTH_HEADER = re.compile(r"(?:[가-힣]{2} ?)?(?<![개년연])월별?|month")
+_PART_HEADERS = {
+    Grain.MONTH: re.compile(r"(?:[가-힣]{2}[ _]?)?(?<![개년연])월(?:별|[ _]?코드)?|month"),
+    Grain.QUARTER: re.compile(r"(?:[가-힣]{2}[ _]?)?분기(?:별|[ _]?코드)?|quarter|qtr"),
+}
+_YEAR_CODE = re.compile(r"[년연]도?[ _]?코드$")
 _LIKE_A_NUMBER = re.compile(r"[\d.]*\d")
 _LIKE_A_COUNT = re.compile(r"\d\d ?년|\d+ ?기")
 _LENGTH_OF_TIME = re.compile(r"기간|근속|경력|[연년]수|연한|수명")
@@ -39,8 +43,8 @@ def read_times(
     """`texts` are the column's distinct ones in order of appearance, and `header` is folded."""
     if not sample:
         return None
-    if _MONTH_HEADER.fullmatch(header) and all(text.isdecimal() and 1 <= int(text[:3]) <= 12 for text in sample):
-        return Times([Period.of(NO_YEAR, int(text), grain=Grain.MONTH) if text.isdecimal() else None for text in texts])
+    if parts := _numbered_parts(header, texts, sample):
+        return parts
     if _DAY_HEADER.search(header) and all(map(_SERIAL.fullmatch, sample)):  # as a spreadsheet stores a date
         return Times(
             [
@@ -65,6 +69,17 @@ def read_times(
     return Times(periods, f"could be several dates; give --date-order {' or '.join(orders)}" if is_unsure else "")
 
 
+def _numbered_parts(header: str, texts: Sequence[str], sample: Sequence[str]) -> Times | None:
+    """Months from 1 to 12, or quarters from 1 to 4."""
+    for grain, months in ((Grain.MONTH, 1), (Grain.QUARTER, 3)):
+        if _PART_HEADERS[grain].fullmatch(header) and all(
+            text.isdecimal() and 1 <= int(text[:3]) <= 12 // months for text in sample
+        ):
+            firsts = (months * (int(text[:3]) - 1) + 1 if text.isdecimal() else 0 for text in texts)
+            return Times([Period.of(NO_YEAR, month, grain=grain) for month in firsts])
+    return None
+
+
 def _count_read(sample: Sequence[str], order: str) -> int:
     misses, spare = 0, (1 - MIN_SHARE) * len(sample)
     for text in sample:
@@ -80,7 +95,7 @@ def _may_be_times(header: str, sample: Sequence[str], is_leading: bool) -> bool:
         return False
     if not all(_LIKE_A_COUNT.fullmatch(t) or (_LIKE_A_NUMBER.fullmatch(t) and t.count(".") < 2) for t in sample):
         return True
-    if _TIME_HEADER.search(header) and not header[0].isdecimal():
+    if (_TIME_HEADER.search(header) or _YEAR_CODE.search(header)) and not header[0].isdecimal():
         return True
     if not is_leading:
         return False

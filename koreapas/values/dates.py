@@ -31,7 +31,7 @@ _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])"
 _NAME = rf"(?P<name>{'|'.join(_MONTHS)})\b\.?"
 _TH = r"(?:st|nd|rd|th)?"
 _MARK = r" ?[-./] ?"
-_QUARTER = r"(?:(?P<quarter>[1-4])(?:/4(?: ?분기)?| ?사?분기|q)|q(?P<quarter_>[1-4]))"
+_QUARTER = r"(?:(?:제 ?)?0?(?P<quarter>[1-4])(?:/4(?: ?분기)?| ?사?분기|q)|q(?P<quarter_>[1-4]))"
 _HALF = r"(?:(?P<half>[상하전후])반기|h(?P<half_>[12]))"
 
 # The first pattern that matches wins, so longer spellings come first.
