@@ -20,8 +20,9 @@ from koreapas.evaluation.calibration import fit_calibration
 from koreapas.loading.weights import checkpoint_blueprint
 from koreapas.systems.answering.settings import AnswerSettings
 from koreapas.systems.blueprint import Blueprint
-from koreapas.systems.parser.head import Numbered, ParserNetwork
+from koreapas.systems.parser.head import ParserNetwork
 from koreapas.systems.parser.lessons import Lesson, lessons_of
+from koreapas.systems.parser.member import Numbered
 from koreapas.systems.parser.settings import FeatureLayout
 from koreapas.systems.system import System
 from lightning_modules.finetuning import Choices, DenotationsModule, FinetuningModule

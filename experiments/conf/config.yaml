@@ -64,6 +64,7 @@ head:
     cell_selection_preference: 0.5   # a number that is also a cell is computed above this probability
     average: ratio                   # or first_order, second_order
   parser:
+    members: 1             # scorers that learn apart and are averaged; a model that is trained further keeps its own
     size: 96               # of a word's vector
     max_features: 12000    # of words, and of queries
     dropout: 0.2

@@ -35,6 +35,7 @@ def start_parser(name: str | None, configured: Configured, origin: Origin) -> tu
         raise KoreapasError(
             f"to start from {name}, head.parser.size and max_features must be {sizes[0]} and {sizes[1]}"
         )
+    head = replace(head, parser=replace(head.parser, members=before.head.parser.members))
     if not (head.calibrate or head.calibration):
         head = replace(head, calibration=before.head.calibration)
     features = replace(before.layout.settings, lexicon=features.lexicon or before.layout.settings.lexicon)

@@ -164,7 +164,7 @@ def _unit_classes(unit: Unit) -> set[str]:
 
 
 def classes_of(column: Column, title: str, words: Words) -> set[str]:
-    found = named_classes(title or column.name, words)
+    found = named_classes(title or column.name * (column.name not in _NAMELESS), words)
     if column.kind.is_time:
         return (found & {"birth", "opening", "closing"}) | {"time"}
     if column.kind == Kind.NUMBER:

@@ -12,6 +12,8 @@ from koreapas.parsing.profile import Profile
 
 COMMON_ENDING = 0.6  # of a column's words
 MEASURED = {"money", "quantity", "count", "rate", "people"}  # a header has the sense of one of these, and no other
+ASKS_A_CODE = re.compile("(?:코드|번호)[은는이가]?(몇번)")
+_CODE = re.compile("코드|번호|code", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(?:19|20)\d\d년?(?=[^\d년])")
 _DENYING = re.compile(r"(?<![가-힣])[미무비](?=[가-힣]{2})")
 _HOW = ("written", "stem", "same", "asked", "initials", "typo", "member")
@@ -110,7 +112,9 @@ def _link(question: Question, profile: Profile, one: Field, hits: list[tuple[Hit
         link.pieces |= question.span(hit.edge.start, hit.edge.end).pieces
         link.letters.update(range(spot.start, spot.start + len(hit.text)))
     asked = sorted(name for name in one.classes if f"ask:{name}" in question.cues)
-    link.asked = question.cued(*(f"ask:{name}" for name in asked)) | _unit_asked(question, one)
+    link.asked = (
+        question.cued(*(f"ask:{name}" for name in asked)) | _unit_asked(question, one) | _code_asked(question, one)
+    )
     link.features = [f"asked {name}" for name in asked]
     link.features += [f"unasked {name}" for name in sorted(one.classes - {*asked}) if not hits or name == "total"]
     if not hits and (common := _in_its_cells(question, profile, one)):
@@ -199,6 +203,11 @@ def _unit_asked(question: Question, one: Field) -> int:
         if piece.text[:1] == "몇" and (word := piece.text[1:] or question.pieces[place + 1].text) in unit:
             found |= run_of(place, place + (word != piece.text[1:]))
     return found
+
+
+def _code_asked(question: Question, one: Field) -> int:
+    found = ASKS_A_CODE.search(question.sentence.text) if _CODE.search(one.name) else None
+    return question.span(*found.span(1)).pieces if found else 0
 
 
 def surroundings(question: Question, pieces: int) -> list[str]:

@@ -41,29 +41,47 @@ class Network:
         return {name: place for place, name in enumerate(self.piece_features)}
 
     @cached_property
+    def _members(self) -> list["_Member"]:
+        by_number: dict[str, dict[str, np.ndarray]] = {}
+        for name, weight in self.weights.items():
+            _, number, own = name.split(".", 2)
+            by_number.setdefault(number, {})[own] = weight
+        return [_Member(by_number[number], len(self.query_features)) for number in sorted(by_number)]
+
+    @cached_property
     def harms(self) -> dict[str, float]:
         """How much each of a query's features adds to the odds that a word which it passes over matters."""
-        return dict(zip(self.query_features, self.weights["feature_harm"].tolist()))
+        harms = np.mean([member.weights["feature_harm"] for member in self._members], axis=0)
+        return dict(zip(self.query_features, harms.tolist()))
 
     def score(self, pieces: Pieces) -> Scores:
-        weights, places = self.weights, self._places
-        rows = [[places[name] for name in own if name in places] for own in pieces.features]
+        rows = [[self._places[name] for name in own if name in self._places] for own in pieces.features]
+        each = [member.score(pieces, rows) for member in self._members]
+        roles, worths, prior_weight, no_query = (np.mean(own, axis=0) for own in zip(*each))
+        return Scores(roles, dict(zip(self.query_features, worths.tolist())), float(prior_weight), float(no_query))
+
+
+@dataclass(frozen=True, eq=False)
+class _Member:
+    weights: Mapping[str, np.ndarray]
+    count: int  # of the queries' features that have a name
+
+    def score(self, pieces: Pieces, rows: list[list[int]]) -> tuple[np.ndarray, ...]:
+        """The fields of Scores. `rows` are each piece's features, as numbers."""
+        weights, count = self.weights, self.count
         embedded = np.tanh(np.stack([weights["embedding"][own].sum(axis=0) for own in rows]))
         states = np.concatenate(
             [self._recur(embedded, ""), self._recur(embedded[::-1], "_reverse")[::-1], embedded], axis=1
         )
         hidden = np.maximum(self._linear("hidden", states), 0)
         whole = np.tanh(self._linear("summary", np.concatenate([hidden.max(axis=0), hidden[0]])))
-        count = len(self.query_features)
         worths = weights["feature_bias"][:count] + weights["feature_vectors"][:count] @ whole
         own, biases = self._linear("roles", hidden), np.stack([weights["piece_bias"][own].sum(axis=0) for own in rows])
         roles = np.concatenate([own[:, :1] + biases[:, :1], own[:, 1:-1] + own[:, -1:] + biases[:, 1:]], axis=1)
         roles += role_priors(pieces.is_content)
         roles[[*places_of(pieces.settled)]] = SETTLED
         no_query = self._linear("no_query", whole)[0] + NO_QUERY_PRIOR + np.maximum(roles[1:, 1:].max(axis=1), 0).sum()
-        return Scores(
-            roles, dict(zip(self.query_features, worths.tolist())), float(weights["prior_weight"][0]), float(no_query)
-        )
+        return roles, worths, weights["prior_weight"][0], no_query
 
     def _linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
         return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]

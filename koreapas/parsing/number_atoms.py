@@ -125,7 +125,8 @@ def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[F
             and not one.classes & {"duration", "age", "time"}
         ):
             fit, bonus = "a place or a span", -3.5
-        if is_period and not ("time" in one.classes or one.name.endswith(("년", "월", "분기", "도"))):
+        is_of_time = "time" in one.classes or one.name.endswith(("년", "월", "분기", "도"))
+        if is_period and not is_of_time and not (named and "duration" in one.classes):
             fit, bonus = "a period", -2.5 - (not named)
         if fit != "same unit" and amount.unit and is_a_name:
             fit, bonus = "a name", bonus - 3.0

@@ -257,6 +257,8 @@ class Profile:
     @cached_property
     def is_grid(self) -> bool:
         """It has figures for each name in each period, so that a count of its rows says nothing about them."""
+        if len(self.measures) == 1 and "nameless" in self.measures[0].traits and self.of_kind("time"):
+            return True
         names, size = [one for one in self.of_kind("text") if one.distinct > 1][:4], len(self.typed)
         for time, name in product(self.of_kind("time")[:2] if self.measures else (), names):
             if (

@@ -1,12 +1,12 @@
 """The ways in which a question could turn many rows into one figure."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
 from koreapas.parsing.contrasts import contrasted
 from koreapas.parsing.keys import Key
+from koreapas.parsing.links import ASKS_A_CODE
 from koreapas.parsing.measure import Measure
 from koreapas.parsing.parts import Part, Role, when
 from koreapas.parsing.reading import Reading
@@ -31,7 +31,6 @@ _COUNTS: dict[Counting, tuple[str, float]] = {
 }
 _SELDOM_ADDED = {"rate", "level", "price", "score", "age", "percentages", "time", "index", "serial"}
 NEARLY_UNIQUE = 0.8
-ASKS_A_CODE = re.compile("(?:코드|번호)[은는이가]?몇번")
 _OF_A_SPREAD = ("spread", "gap", "most", "high", "low", "early", "late", "quantile", "and")
 
 

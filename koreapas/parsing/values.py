@@ -18,6 +18,7 @@ from koreapas.query.expressions.texts import TextTest, Word
 from koreapas.query.node import Expression
 from koreapas.tables.column import text_key
 from koreapas.values.folding import fold
+from koreapas.values.regions import PROVINCE_OF
 
 MAX_LINKS = 16
 MAX_COMPARED = 300  # names that share a word, among which the rest of the question may choose
@@ -54,7 +55,8 @@ def value_links(question: Question, profile: Profile) -> list[ValueLink]:
             continue  # the 매출 of 매출수량 names no row
         for column, spots in _by_column(hit, profile.names).items():
             pieces = question.span(hit.edge.start, hit.edge.end).pieces
-            new = _Mention(pieces, hit.how, question.slack[hit.edge], [], [])
+            how = "written" if hit.how == "same" and hit.text in PROVINCE_OF else hit.how  # 전남 is as good as 전라남도
+            new = _Mention(pieces, how, question.slack[hit.edge], [], [])
             mention = by_column.setdefault(column, {}).setdefault((pieces, hit.how == "member"), new)
             if hit.text not in mention.texts:
                 mention.texts.append(hit.text)

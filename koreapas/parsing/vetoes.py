@@ -7,10 +7,10 @@ import numpy as np
 
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import Field
+from koreapas.parsing.links import ASKS_A_CODE
 from koreapas.parsing.parts import last_of, places_of, run_of, union
 from koreapas.parsing.pieces import asides
 from koreapas.parsing.reading import Context, Reading
-from koreapas.parsing.reductions import ASKS_A_CODE
 from koreapas.parsing.relatives import KINDS
 from koreapas.query.expressions.aggregates import Summary
 from koreapas.tables.stated_units import RATE
@@ -53,6 +53,8 @@ def vetoed_pieces(reading: Reading, draft: Draft) -> int:
         _money_for_a_count,
         _figures_of_a_header,
         _rows_for_a_figure,
+        _only_a_modifier,
+        _number_of_a_row,
     )
     return (
         pointers
@@ -122,6 +124,26 @@ def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
         yield clashing
     if (one := draft.output) and "stamp" in one.traits and not (link := reading.links[one.place]).pieces:
         yield link.asked
+
+
+def _only_a_modifier(reading: Reading, draft: Draft) -> Iterator[int]:
+    """신혼부부 맞벌이 비율 asks for the column that it ends in."""
+    measure = draft.series.measure
+    own = reading.links[measure.fields[0].place].pieces if measure and measure.is_plain else 0
+    for one in reading.profile.measures if own and not reading.question.sentence.text.isascii() else ():
+        link = reading.links[one.place]
+        follows = link.main >> last_of(own) + 1 & 1 and not link.main & draft.state.read
+        if follows and link.is_written and link.coverage > 0.99 and "total" not in one.classes:
+            yield link.main
+
+
+def _number_of_a_row(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A 연번 is an answer only where it is asked for."""
+    one = draft.output
+    if one and "index" in one.traits and "serial" in one.traits and not one.name.isascii():
+        link = reading.links[one.place]
+        has_names = any("names rows" in other.traits for other in reading.profile.of_kind("text"))
+        yield 1 << 1 if has_names and not (link.pieces or link.asked or reading.linked.said(["번"])) else 0
 
 
 def _near_misses(reading: Reading, draft: Draft) -> Iterator[int]:

@@ -45,6 +45,7 @@ _ADDED: Settings = {
     "head.tapas.answer_loss_cutoff": None,
     "head.tapas.cell_selection_preference": 0.5,
     "head.tapas.average": "ratio",
+    "head.parser.members": 1,
     "head.parser.size": 96,
     "head.parser.max_features": 12000,
     "head.parser.dropout": 0.2,

@@ -121,6 +121,8 @@ def _holds_codes(header: str, sample: Sequence[str]) -> bool:
     if _CODE_HEADER.search(header):
         return any(map(_DIGIT.search, sample)) and not any(map(_GROUPED.fullmatch, sample))
     named = sum(bool(is_phone_number(text) or _NUMBERED_NAME.fullmatch(text)) for text in sample)
+    if named and all(_NUMBERED_NAME.fullmatch(text) or not _DIGIT.search(text) for text in sample):
+        return 2 * named >= len(sample)  # 1호선 and 2호선 beside 경전철
     padded = [text for text in sample if _PADDED.fullmatch(text) and text.strip("0")]
     return named >= MIN_CODE_SHARE * len(sample) or (bool(padded) and all(text[0].isdecimal() for text in sample))
 

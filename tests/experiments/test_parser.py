@@ -8,6 +8,7 @@ import torch
 
 import koreapas
 from koreapas.datasets.example import Example
+from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.loading.default import DEFAULT_MODEL, default_parser
 from koreapas.loading.weights import read_model, restore_network
 from koreapas.systems.parser.lessons import searched
@@ -15,7 +16,7 @@ from tests.parsing.tables import DAYCARE, LEDGER
 from tests.support import cli, killed_at, run, train_here
 
 SMALL = ["+exp=quickstart", "data.generated=40", "data.computed=40", "data.written=120", "trainer.max_epochs=2"]
-SMALL += ["loader.batch_size=16", "head.parser.size=16", "head.parser.max_features=1500"]
+SMALL += ["loader.batch_size=16", "head.parser.size=16", "head.parser.max_features=1500", "head.parser.members=2"]
 MEAN = "토너 매출액 평균은?"
 
 
@@ -56,15 +57,29 @@ def test_two_processes_train_one_parser(trained, tmp_path):
 def test_the_loss_in_torch_is_the_log_of_the_probability_that_numpy_gives():
     parser, (blueprint, weights) = default_parser(), read_model(DEFAULT_MODEL)
     network = restore_network(blueprint, weights).eval()
-    network.settings = type(network.settings)(hidden_weight=0.0)
+    del network.members[1:]
+    network.members[0].settings = type(network.settings)(hidden_weight=0.0)
     examples = [
         Example("", "2020년 서울은 몇 개?", DAYCARE, "560"),
         Example("", "21년 제일 많은 곳", DAYCARE, "경기도"),
     ]
-    found = list(searched(examples, parser.words, parser.network, blueprint.head.parser.training))
+    found = list(searched(examples, parser.words, network.for_search(), blueprint.head.parser.training))
 
     with torch.no_grad():
         loss = network(network.numbered([lesson for *_, lesson in found])).item()
 
     chances = [next(o.probability for o in parse.outcomes if o.candidate.items == [e.answer]) for e, parse, _ in found]
     assert loss == pytest.approx(-np.log(chances).sum(), abs=1e-3)
+
+
+def test_the_scores_are_the_mean_of_the_members(trained):
+    network = restore_network(*read_model(trained / "model"))
+    parser = koreapas.load(trained).answerer
+    parse = parser.decide(MEAN, {0: IndexedTable(LEDGER)}, None).likeliest_parse
+    members, alone = [*network.members], []
+    for member in members:
+        network.members = torch.nn.ModuleList([member])
+        alone.append(network.for_search().score(parse.pieces).roles)
+
+    assert not np.allclose(*alone)
+    assert np.allclose(parse.scores.roles, np.mean(alone, axis=0))

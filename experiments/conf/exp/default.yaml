@@ -8,6 +8,9 @@ defaults:
 name: default
 head:
   calibrate: false
+  parser:
+    members: 2
+    searches: 1.1
 data:
   generated: 2000
   computed: 3000

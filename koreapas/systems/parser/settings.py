@@ -16,6 +16,7 @@ ANSWERING_MARGIN, TRAINING_MARGIN = 7.0, 20.0
 class ParserSettings:
     """Those under head.parser, where config.yaml describes them."""
 
+    members: int = 1
     size: int = 96
     max_features: int = 12000
     dropout: float = 0.2
@@ -29,7 +30,8 @@ class ParserSettings:
     searches: float = 1.3
 
     def __post_init__(self) -> None:
-        if min(self.size // 2, self.max_features, self.width, self.runs, self.training_runs) < 1 or self.searches <= 0:
+        counts = self.members, self.size // 2, self.max_features, self.width, self.runs, self.training_runs
+        if min(counts) < 1 or self.searches <= 0:
             raise KoreapasError("the sizes and counts under head.parser must be above 0")
 
     @property
