@@ -6,7 +6,7 @@ from koreapas.language.sentence import squeezed
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import Role, Signs
 from koreapas.parsing.reading import Context, Reading
-from koreapas.parsing.vetoes import points_at_nothing
+from koreapas.parsing.vetoes.rules import points_at_nothing
 from koreapas.query.node import Expression
 from koreapas.query.result import Result
 from koreapas.tables.column import Column, Kind

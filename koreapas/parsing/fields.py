@@ -61,6 +61,7 @@ _STAMP = re.compile("기준일|갱신일|수정일")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NUMBERED = re.compile(r"제? ?(\d{1,6}) ?[^\d\s]{0,3}")
 _UNIT_CLASSES = {"명": "people", "%": "rate", "area": "area", "length": "length", "mass": "weight", "time": "duration"}
+_UNIT_CLASSES |= dict.fromkeys(("개소", "곳", "대"), "count")
 _UNIT_CLASSES |= {"개": "count", "건": "count", "회": "count", "세": "age", "위": "rank", "점": "score", "°c": "heat"}
 
 
@@ -139,8 +140,10 @@ def _is_index(column: Column) -> bool:
 def measures_named(one: Field, words: Words) -> dict[str, set[str]]:
     names = one.column.words if one.kind == "text" and 1 < one.distinct <= MAX_MEASURES else ()
     found = {name: named_classes(name, words) & _OF_FIGURES for name in names}
-    found = {name: own | _unit_classes(stated_unit(unit_in_name(name))) for name, own in found.items()}
-    found = {name: set() if read_bracket(name) else own for name, own in found.items()}  # the 세 of 20~29세 is no tax
+    found = {name: own | unit_classes(stated_unit(unit_in_name(name))) for name, own in found.items()}
+    # The 세 of 20~29세 is no tax, nor is 무료 a fee.
+    only_look_so = {name for name in names if read_bracket(name) or name in ("무료", "유료", "완료", "종료", "만료")}
+    found |= {name: set() for name in only_look_so}
     return found if sum(map(bool, found.values())) >= MEASURE_SHARE * len(found) else {}
 
 
@@ -158,7 +161,7 @@ def named_classes(name: str, words: Words) -> set[str]:
     return found | {"total"} if is_total or text.endswith(("합계", "소계", "총계")) else found - {"total"}
 
 
-def _unit_classes(unit: Unit) -> set[str]:
+def unit_classes(unit: Unit) -> set[str]:
     found = {"clock"} if unit == CLOCK else {"money"} if unit.is_money else set()
     return found | ({_UNIT_CLASSES[unit.dimension]} if unit.dimension in _UNIT_CLASSES else set())
 
@@ -170,7 +173,7 @@ def classes_of(column: Column, title: str, words: Words) -> set[str]:
     if column.kind == Kind.NUMBER:
         found -= OF_TEXTS | ({"money", "price"} if "rate" in found or column.units[0].is_count else set())
         found -= {"money", "price"} if _COUNTING.search(_BRACKETS.sub("", column.name).strip()) else set()
-        return found | _unit_classes(column.units[0])
+        return found | unit_classes(column.units[0])
     found |= place_levels(column.words[:: len(column.words) // SAMPLE + 1])
     return found & {*OF_TEXTS, *PLACE_ENDINGS, "rank", "duration"}
 

@@ -67,6 +67,15 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
                 found.setdefault(name.column, []).append((hit, spot))
     found = {place: hits for place, hits in found.items() if not _is_its_level(profile.fields[place], hits)}
     links = [_link(question, profile, one, found.get(one.place, [])) for one in profile.fields]
+    whole = [link.pieces for link in links if link.is_written and link.coverage > 0.99]
+    for one in (one for one in profile.fields if "names rows" in one.traits):
+        own = links[one.place]
+        if (
+            own.pieces
+            and own.coverage < 0.99
+            and any(own.pieces != pieces and not own.pieces & ~pieces for pieces in whole)
+        ):
+            links[one.place] = _link(question, profile, one, [])  # the 주차 of 주차면수 does not name 주차장명
     linked = [(one, link) for one, link in zip(profile.fields, links) if link.pieces]
     _by_denial(question, linked)
     for one, link in linked:

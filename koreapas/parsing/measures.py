@@ -34,8 +34,10 @@ def measures(reading: Reading, count: int) -> list[Measure]:
     plain = [
         Measure(one.node, (part,), (one,), one.kind) for one, part in reading.best_columns(fields, Role.MEASURE, count)
     ]
+    ages = [*age_ranges(reading, dict(contrasts(reading)).get("share"))]
+    bands = {one for own in ages for one in own.fields}  # 65세 이상 is all of them, and no two against each other
     worked = sorted(
-        [*_worked_out(reading), *named_formulas(reading), *age_ranges(reading, dict(contrasts(reading)).get("share"))],
+        [*(one for one in _worked_out(reading) if not bands & {*one.fields}), *named_formulas(reading), *ages],
         key=lambda one: (
             -sum(part.score for part in one.parts)
             - reading.scorer.worth(Part((), [claim for part in one.parts for claim in part.claims], 0, 0))

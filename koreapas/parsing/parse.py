@@ -11,7 +11,7 @@ from koreapas.parsing.parts import Scorer, places_of, roles_of
 from koreapas.parsing.pieces import Pieces, describe_pieces
 from koreapas.parsing.reading import Linked, Reading
 from koreapas.parsing.search import Candidate, Effort, search
-from koreapas.parsing.vetoes import vetoed_pieces
+from koreapas.parsing.vetoes.rules import vetoed_pieces
 from koreapas.query.expressions.references import ColumnName
 from koreapas.query.steps.columns import Unpivot
 

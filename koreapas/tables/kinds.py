@@ -29,10 +29,10 @@ SMALL_COUNT = 3  # a column of counts that comes as low as this, and never to 0,
 _UNSAVED = "is a formula with no saved value; open the file in a spreadsheet and save it again"
 _CODE_HEADER = re.compile(
     r"(?:코드|번호|연번|순번|학번|사번|(?:^|대표|휴대)전화|연락처|팩스"
-    r"|(?<![a-z])(?:id|no|code|zip|phone|tel|fax))\.?(?: ?\(.*\)|[_ ]?\d)?$"
+    r"|(?<![a-z])(?:id|no(?![23])|code|zip|phone|tel|fax))\.?(?: ?\(.*\)|[_ ]?\d)?$"
 )
 _PADDED = re.compile(r"0\d+[가-힣]?")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")  # so under 휴대전화, it counts them
+_AMOUNT = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|0\.\d+")  # under 휴대전화 it counts them, and under NO it is a gas
 _NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반|차|회차|학년|구역|급)")
 _LABEL = re.compile(r"[1-9]0대.*|\d+세 ?(?:이상|이하|미만)|\d+(?:일장|인 ?(?:가구|실)|교대|종|등급)")
 _DECIMAL_COMMA = re.compile(r"^-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,})|\d+\.\d{3},\d+)(?: ?[%€a-z]+)?$", re.MULTILINE)
@@ -119,7 +119,7 @@ def _holds_codes(header: str, sample: Sequence[str]) -> bool:
     if not sample:
         return False
     if _CODE_HEADER.search(header):
-        return any(map(_DIGIT.search, sample)) and not any(map(_GROUPED.fullmatch, sample))
+        return any(map(_DIGIT.search, sample)) and not any(map(_AMOUNT.fullmatch, sample))
     named = sum(bool(is_phone_number(text) or _NUMBERED_NAME.fullmatch(text)) for text in sample)
     if named and all(_NUMBERED_NAME.fullmatch(text) or not _DIGIT.search(text) for text in sample):
         return 2 * named >= len(sample)  # 1호선 and 2호선 beside 경전철

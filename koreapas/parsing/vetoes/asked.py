@@ -1,0 +1,187 @@
+"""What is given is not the kind of thing that is asked for."""
+
+import re
+from collections.abc import Iterator
+
+from koreapas.language.question import is_grammar
+from koreapas.parsing.drafts import Draft
+from koreapas.parsing.fields import Field, unit_classes
+from koreapas.parsing.links import ASKS_A_CODE
+from koreapas.parsing.parts import last_of
+from koreapas.parsing.reading import Reading
+from koreapas.values.units import stated_unit
+
+_ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔)")
+_NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터)")
+_MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
+_BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
+_RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
+_OF_ROWS = re.compile("행|줄|데이터|자료|레코드|기록")
+_COUNTED = {"quantity", "count", "people"}
+_NOT_COUNTED = {"rate", "money", "price", "area", "length", "heat", "latitude", "longitude"}
+_QUANTITIES = {"people", "money", "area", "length", "weight", "count"}
+_IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall", "gap")
+
+
+def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
+    """몇 명, of a column in 원."""
+    measure, question = draft.series.measure, reading.question
+    gives_it = not draft.shape.endswith(("name", "part", "rank", "count", "two", "yes or no", "each"))
+    if draft.series.kind == "count" and draft.shape == "count":  # rows are not counted in 원 or 살
+        yield from (question.span(*found.span()).pieces for found in _NO_COUNTER.finditer(question.sentence.text))
+    if draft.series.kind == "count" and draft.shape == "count" and not reading.profile.lists_people:
+        yield reading.linked.said(["몇명"])
+    is_by_row = any(one.measures for one in reading.profile.fields)  # then a column has no one unit
+    if (
+        measure
+        and measure.is_plain
+        and gives_it
+        and not (is_by_row and measure.fields[0].is_melted)
+        and draft.series.kind in _IN_ITS_UNIT
+    ):
+        for found in _ASKED_UNIT.finditer(question.sentence.text):
+            if not _can_be_in(measure.fields[0], found[1]):
+                yield question.span(*found.span()).pieces
+
+
+def _can_be_in(one: Field, name: str) -> bool:
+    own, asked = one.column.unit, stated_unit(name)
+    if own.name:
+        return own.mixes_with(asked) or (own.is_count and asked.is_count)
+    if asked.is_money:
+        return "money" in one.classes or not one.classes & _COUNTED
+    return bool(one.classes & _COUNTED) or not (asked.is_count and one.classes & _NOT_COUNTED)
+
+
+def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The 30 rows that a city has in June are not its 검사 건수, nor is their number its code."""
+    if draft.series.kind == "count" and draft.shape == "count":
+        question = reading.question
+        yield from (question.span(*found.span()).pieces for found in ASKS_A_CODE.finditer(question.sentence.text))
+        only_names_rows = all(atom.field.kind in ("text", "time") for atom in draft.series.origin.atoms)
+        if reading.profile.is_grid and only_names_rows and not _OF_ROWS.search(question.sentence.text):
+            yield reading.linked.said(["건수|몇건|몇명|몇대|몇곳"])
+
+
+def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
+    """매출액 is not 매출수량, and the day on which a file was made is not when a thing was built."""
+    measure = draft.series.measure
+    if (
+        measure
+        and measure.is_plain
+        and (clashing := reading.links[measure.fields[0].place].clashing) & ~draft.state.read
+    ):
+        yield clashing
+    if (one := draft.output) and "stamp" in one.traits and not (link := reading.links[one.place]).pieces:
+        yield link.asked
+
+
+def _other_quantity(reading: Reading, draft: Draft) -> Iterator[int]:
+    """인구, of figures that no word names and that are in 개소."""
+    measure, question, linked = draft.series.measure, reading.question, reading.linked
+    one = measure.fields[0] if measure and measure.is_plain else None
+    own = unit_classes(one.column.unit) & _QUANTITIES if one and not reading.links[one.place].pieces else set()
+    nouns = [at for at, piece in enumerate(question.pieces) if at and not all(map(is_grammar, piece.tags or ["word"]))]
+    if own and nouns and not (linked.linked_pieces | linked.titled) >> nouns[-1] & 1:
+        asked = reading.profile.words.classes.get(question.pieces[nouns[-1]].word, set()) & _QUANTITIES
+        yield 1 << nouns[-1] if asked and not asked & own and "count" not in asked else 0
+
+
+def _only_a_modifier(reading: Reading, draft: Draft) -> Iterator[int]:
+    """신혼부부 맞벌이 비율 asks for the column that it ends in."""
+    measure = draft.series.measure
+    own = reading.links[measure.fields[0].place].pieces if measure and measure.is_plain else 0
+    for one in reading.profile.measures if own and not reading.question.sentence.text.isascii() else ():
+        link = reading.links[one.place]
+        follows = link.main >> last_of(own) + 1 & 1 and not link.main & draft.state.read
+        if follows and link.is_written and link.coverage > 0.99 and "total" not in one.classes:
+            yield link.main
+
+
+def _number_of_a_row(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A 연번 is an answer only where it is asked for."""
+    one = draft.output
+    if one and "index" in one.traits and "serial" in one.traits and not one.name.isascii():
+        link = reading.links[one.place]
+        has_names = any("names rows" in other.traits for other in reading.profile.of_kind("text"))
+        yield 1 << 1 if has_names and not (link.pieces or link.asked or reading.linked.said(["번"])) else 0
+
+
+def _passed_over_column(reading: Reading, draft: Draft) -> Iterator[int]:
+    """If 금액 is asked for and is blank, 수량 is not summed in its place."""
+    measure = draft.series.measure
+    if (
+        measure
+        and not any(reading.links[one.place].pieces for one in measure.fields)
+        and not measure.fields[0].is_melted
+    ):
+        for one, link in zip(reading.profile.fields, reading.links):
+            is_unusable = not one.column.known.any() or one.column.faulty.any()
+            if is_unusable and link.is_written and "full" in link.features and not link.pieces & draft.state.read:
+                yield link.pieces
+
+
+def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
+    """인구 대비 asks for a ratio, whether or not the table has a population."""
+    question, linked = reading.question, reading.linked
+    per = question.cued("per") & question.cued("ratio")  # 한 곳당
+    is_rate = draft.series.kind in ("ratio", "mean") or (
+        draft.series.measure and _RATE_NAME.search(draft.series.measure.fields[0].name)
+    )
+    yield 0 if is_rate else per & ~draft.state.read & ~linked.titled & ~linked.linked_pieces
+    is_plain = draft.series.kind in ("number", "sum") and bool(draft.series.measure and draft.series.measure.is_plain)
+    for cue in question.cues.get("per", ()) if is_plain and not is_rate else ():
+        follows_a_figure = any(reading.links[one.place].pieces >> cue.first - 1 & 1 for one in reading.profile.measures)
+        yield cue.pieces & ~draft.state.read & ~linked.in_headers if follows_a_figure else 0
+    for found in _BASE.finditer(question.sentence.text):
+        place = question.span(found.start() - 1, found.start()).first
+        tags, is_known = question.pieces[place].tags, (draft.state.read | linked.stated) >> place & 1
+        if not is_known and all(tag == "word" or tag.startswith(("noun:", "ask:")) for tag in tags):
+            yield 1 << place
+
+
+def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
+    measure = draft.series.measure
+    one = measure.fields[0] if measure and measure.is_plain else None
+    is_count = one and one.classes & _COUNTED and "money" not in one.classes and not reading.links[one.place].pieces
+    for found in _MONEY.finditer(reading.question.sentence.text) if is_count or draft.series.kind == "count" else ():
+        pieces = reading.question.span(*found.span()).pieces
+        yield pieces if not pieces & (reading.linked.in_headers | reading.linked.titled) else 0
+
+
+def _other_kind_of_answer(reading: Reading, draft: Draft) -> Iterator[int]:
+    """몇 is not answered by yes or no, nor 더 커? by a figure, nor 몇 시 by a rating."""
+    question, is_truth = reading.question, draft.shape in ("yes or no", "exceeds")
+    if is_truth and "number" in reading.wanted and not question.sentence.text.isascii():
+        yield question.cued("how_much") or reading.linked.said(["몇"])
+    if reading.asks_whether and draft.shape in ("change", "fall", "gap", "growth", "ratio"):
+        yield question.cued("than")
+    measure = draft.series.measure
+    if (
+        measure
+        and draft.shape == "all figure"
+        and measure.kind == "number"
+        and "clock" not in measure.fields[0].classes
+    ):
+        yield reading.linked.said(["몇시(?![간도군즌])"]) * (not reading.links[measure.fields[0].place].pieces)
+
+
+def _finer_than_asked(reading: Reading, draft: Draft) -> Iterator[int]:
+    """연도별 is not a row for each month."""
+    if draft.shape == "all both" and draft.output and reading.is_finer_than_asked(draft.output):
+        yield reading.question.cued("each")
+
+
+RULES = (
+    _other_unit,
+    _rows_for_a_figure,
+    _false_columns,
+    _other_quantity,
+    _only_a_modifier,
+    _number_of_a_row,
+    _passed_over_column,
+    _unread_base,
+    _money_for_a_count,
+    _other_kind_of_answer,
+    _finer_than_asked,
+)

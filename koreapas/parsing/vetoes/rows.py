@@ -1,0 +1,78 @@
+"""The rows are chosen by a part of what was said, or by chance."""
+
+import re
+from collections.abc import Iterator
+
+from koreapas.parsing.drafts import Draft
+from koreapas.parsing.parts import last_of, places_of, union
+from koreapas.parsing.pieces import asides
+from koreapas.parsing.reading import Reading
+
+_HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
+_DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
+
+
+def _near_misses(reading: Reading, draft: Draft) -> Iterator[int]:
+    """What is left of a word that is taken for a name: the 9 of 제9주차장, or the 림 of 혜림학교 for 혜인학교."""
+    question = reading.question
+    cells = union(link.pieces for link in reading.linked.values)
+    for part in draft.state.parts():
+        if "value" in part.features and "value: whole" not in part.features:
+            named = part.claims[0][0]
+            words = union(question.word_around(place) for place in places_of(named))
+            for place in places_of(words & ~draft.state.read):
+                piece = question.pieces[place]
+                is_name = not piece.tags or piece.text.isdecimal() or (cells & ~reading.linked.in_headers) >> place & 1
+                if is_name and not (piece.text.isascii() and piece.text.isalpha()):
+                    yield 1 << place
+
+
+def _unmet_conditions(reading: Reading, draft: Draft) -> Iterator[int]:
+    """충전기가 있는 곳 picks rows, whatever 충전기 is."""
+    question, linked = reading.question, reading.linked
+    known = draft.state.read | linked.linked_pieces | linked.titled
+    for found in _HAVING.finditer(question.sentence.text):
+        place = question.span(found.start() - 1, found.start()).first
+        tags = question.pieces[place].tags
+        if not known & question.word_around(place) and all(tag == "word" or tag.startswith("noun:") for tag in tags):
+            yield 1 << place
+
+
+def _figures_of_a_header(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The 14세 of the column 5~14세 인구 is no bound."""
+    question = reading.question
+    for atom in (atom for atom in draft.series.origin.atoms if atom.anchor and atom.field.kind == "number"):
+        if not atom.anchor & ~reading.links[atom.field.place].pieces and any(
+            map(str.isdecimal, "".join(question.words_at(atom.anchor)))
+        ):
+            yield atom.anchor
+
+
+def _loose_nothing(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A count of 0 is believed only if its names were matched whole."""
+    if draft.shape == "count" and not draft.series.origin.count():
+        for atom in draft.series.origin.atoms:
+            is_part = atom.kind == "value" and "value: whole" not in atom.part.features
+            yield atom.anchor * (is_part and "names rows" in atom.field.traits)
+
+
+def _half_a_name(reading: Reading, draft: Draft) -> Iterator[int]:
+    """약수지구대 is not every 지구대."""
+    named = union(atom.anchor for atom in draft.series.origin.atoms if atom.kind == "value")
+    for link in (
+        one for one in reading.linked.values if one.features[0] == "whole" and not one.pieces & draft.state.read
+    ):
+        after = last_of(link.pieces) + 1
+        if named >> after & 1 and reading.question.pieces[after].start not in reading.question.sentence.breaks:
+            yield link.pieces & ~reading.linked.titled
+
+
+def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
+    """Without its 안, 회비 안 낸 회원 are just the others."""
+    question, known = reading.question, draft.state.read | reading.linked.titled
+    for found in _DENYING.finditer(question.sentence.folded):
+        pieces = question.span(*question.sentence.span_of(*found.span(1))).pieces
+        yield 0 if pieces & known or any(pieces & own for own in asides(reading.linked).values()) else pieces
+
+
+RULES = (_near_misses, _unmet_conditions, _figures_of_a_header, _loose_nothing, _half_a_name, _unread_denial)

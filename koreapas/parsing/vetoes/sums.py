@@ -1,0 +1,65 @@
+"""Figures are added that have no sum."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from koreapas.parsing.drafts import Draft
+from koreapas.parsing.parts import union
+from koreapas.parsing.reading import Reading
+from koreapas.query.expressions.aggregates import Summary
+from koreapas.tables.stated_units import RATE
+
+
+def _loose_figures(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The numbers that texts begin with may put them in order, if each has one. They are never added."""
+    measure, series = draft.series.measure, draft.series
+    for one in measure.fields if measure and not reading.question.sentence.text.isascii() else ():
+        if one.text and (series.size > 1 or series.shape != "rows"):
+            texts = one.text.column.texts
+            assert texts is not None
+            unread = texts[series.selection.rows & ~one.column.known].tolist()
+            if series.kind in ("sum", "mean") or any(map(str.isdecimal, "".join(unread))):
+                yield reading.links[one.place].pieces or 1 << 1
+
+
+def _rates_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The rows 투자액 and 증감률 have no sum."""
+    series = draft.series
+    if series.kind in ("sum", "mean") and series.shape == "scalar":
+        for one in (one for one in reading.profile.of_kind("text") if one.measures):
+            places = np.unique(one.column.values[series.selection.rows & one.column.known]).astype(int).tolist()
+            if len({bool(RATE.search(one.column.words[place])) for place in places}) > 1:
+                yield reading.question.cued("sum", "all", "mean") or 1 << 1
+
+
+def _repeats_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A join has put a district's population beside each of its schools."""
+    measure, repeated = draft.series.measure, reading.profile.source.repeated
+    if repeated and measure and any(one.name in repeated for one in measure.fields):
+        nodes = (node for step in draft.steps() for node in step.walk())
+        is_weighed = measure.kind == "product"  # a price, by its quantity
+        if not is_weighed and (any(isinstance(node, Summary) and node.op == "sum" for node in nodes) or measure.sides):
+            yield union(reading.links[one.place].pieces for one in measure.fields) or 1 << 1
+
+
+def _measures_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The rows 사고건수, 사망자수 and 부상자수 are three things."""
+    series = draft.series
+    figure = series.measure and series.measure.fields[0]
+    is_any_figure = (
+        figure
+        and figure.kind == "number"
+        and (figure.is_melted or "total" in figure.classes or not reading.links[figure.place].pieces)
+    )
+    if is_any_figure and (series.kind in ("sum", "mean", "share") or draft.shape.startswith("top")):
+        for one in (one for one in reading.profile.of_kind("text") if one.measures):
+            is_key = any(key.field is one for key in series.keys)
+            is_open = (
+                not is_key and draft.output is not one and not any(atom.field is one for atom in series.origin.atoms)
+            )
+            if is_open and series.selection.distinct(one) > 1 and len({*map(frozenset, one.measures.values())}) > 1:
+                yield reading.question.cued("sum", "all", "mean") or 1 << 1
+
+
+RULES = (_loose_figures, _rates_added, _repeats_added, _measures_added)
