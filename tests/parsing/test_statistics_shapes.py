@@ -69,3 +69,8 @@ def test_the_rows_of_daily_figures_are_not_counted_for_a_figure_that_it_lacks():
 def test_headers_that_only_end_as_places_do_stay_columns():
     people = Table(["동", "총인구", "남자인구", "여자인구", "고령인구", "봉사활동"], [["가람동", 9, 4, 5, 2, 1]])
     assert (bool(Profile(people, our_words()).view), bool(Profile(CLINICS, our_words()).view)) == (False, True)
+
+
+def test_a_month_with_no_year_has_no_figure_of_ten_years_before():
+    months = table_of("월 | 매출\n1월 | 5\n2월 | 8\n3월 | 9")
+    assert koreapas.ask(months, "3월 매출은 10년 전보다 얼마나 늘었어?").text is None
