@@ -66,6 +66,11 @@ def test_the_rows_of_daily_figures_are_not_counted_for_a_figure_that_it_lacks():
     assert koreapas.ask(CASES, "부산 6월 검사 건수는?").text is None
 
 
+def test_a_named_row_is_not_counted_for_what_it_holds():
+    parks = table_of("주차장명 | 요금\n가람역 | 300\n나루시장 | 200\n다솜공원 | 100")
+    assert koreapas.ask(parks, "가람역 주차장 몇 대 댈 수 있어요?").text is None
+
+
 def test_headers_that_only_end_as_places_do_stay_columns():
     people = Table(["동", "총인구", "남자인구", "여자인구", "고령인구", "봉사활동"], [["가람동", 9, 4, 5, 2, 1]])
     assert (bool(Profile(people, our_words()).view), bool(Profile(CLINICS, our_words()).view)) == (False, True)

@@ -12,7 +12,7 @@ from koreapas.parsing.reading import Reading
 from koreapas.values.units import stated_unit
 
 _ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔)")
-_NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터)")
+_NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)")
 _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
@@ -58,9 +58,20 @@ def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
     if draft.series.kind == "count" and draft.shape == "count":
         question = reading.question
         yield from (question.span(*found.span()).pieces for found in ASKS_A_CODE.finditer(question.sentence.text))
+        atoms = draft.series.origin.atoms
+        if draft.series.origin.count() == 1 and any("names rows" in atom.field.traits for atom in atoms):
+            yield reading.linked.said(["몇(?:대|면|석|권|층|점)"])  # that one named thing holds
         only_names_rows = all(atom.field.kind in ("text", "time") for atom in draft.series.origin.atoms)
         if reading.profile.is_grid and only_names_rows and not _OF_ROWS.search(question.sentence.text):
             yield reading.linked.said(["건수|몇건|몇명|몇대|몇곳"])
+
+
+def _code_for_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
+    """몇 헥타르, of a table of codes."""
+    measure, question = draft.series.measure, reading.question
+    given = draft.output or (measure.fields[0] if measure and measure.is_plain else None)
+    if given and draft.shape.startswith("all") and "코드" in given.name and not reading.links[given.place].pieces:
+        yield from (question.span(*found.span()).pieces for found in _NO_COUNTER.finditer(question.sentence.text))
 
 
 def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -175,6 +186,7 @@ def _finer_than_asked(reading: Reading, draft: Draft) -> Iterator[int]:
 RULES = (
     _other_unit,
     _rows_for_a_figure,
+    _code_for_an_amount,
     _false_columns,
     _other_quantity,
     _only_a_modifier,

@@ -7,6 +7,7 @@ from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import last_of, places_of, union
 from koreapas.parsing.pieces import asides
 from koreapas.parsing.reading import Reading
+from koreapas.values.regions import PROVINCE_OF
 
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
@@ -75,4 +76,22 @@ def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
         yield 0 if pieces & known or any(pieces & own for own in asides(reading.linked).values()) else pieces
 
 
-RULES = (_near_misses, _unmet_conditions, _figures_of_a_header, _loose_nothing, _half_a_name, _unread_denial)
+def _unread_province(reading: Reading, draft: Draft) -> Iterator[int]:
+    """서울에서 가장 많은 구 is not sought among all the rows, of which 서울 is one."""
+    linked, question = reading.linked, reading.question
+    known = draft.state.read | linked.titled | union(asides(linked).values())
+    for link in (one for one in linked.values if one.features[0] == "whole" and not one.pieces & known):
+        is_a_choice = "constant" not in link.field.traits and not question.repeats_of(link.pieces) & known
+        if is_a_choice and "".join(question.words_at(link.pieces)) in PROVINCE_OF and draft.shape.startswith("top"):
+            yield link.pieces
+
+
+RULES = (
+    _unread_province,
+    _near_misses,
+    _unmet_conditions,
+    _figures_of_a_header,
+    _loose_nothing,
+    _half_a_name,
+    _unread_denial,
+)
