@@ -24,6 +24,7 @@ from koreapas.query.steps.rows import Distinct
 from koreapas.tables.column import CellFault, Kind
 from koreapas.values.units import stated_unit
 
+AS_IF_SOUND = 3.5  # a file that cannot be read makes no other reading likelier
 SERIES_SLACK = 1.0  # what an ending may gain beyond the promise of its series
 
 
@@ -83,6 +84,8 @@ def search(reading: Reading, effort: Effort) -> list[Candidate]:
             ran[query] = _run(reading, draft, query)
         if (candidate := replace(ran[query], draft=draft)).result or candidate.fault:
             signs = agreement(reading, draft, candidate.result)
+            if any(one.cause in candidate.fault for one in reading.profile.unread_files):
+                signs["result: lacks a file"] = AS_IF_SOUND
             candidate.draft = draft._replace(
                 state=reading.extend(draft.state, reading.note(*signs, prior=sum(signs.values())))
             )

@@ -156,6 +156,14 @@ class Showing:
             "bounded": (any(atom.field is one and not atom.is_naming for atom in selection.atoms), 0.0),
             "blank": (series.size > 0 and not values, -1.0),
             "not those named": (is_top and pins < 2 and not is_named and selection.names_several, -3.5),
+            "an address for a name": (
+                is_top
+                and "address" in one.classes
+                and "names rows" not in one.traits
+                and not reading.links[one.place].is_written
+                and not reading.question.cued("ask:address"),
+                -2.5,
+            ),
             "another level is asked": (reading.is_other_level(one), -2.5),
             "one row for a name of many": (is_top and pins == 2 and series.size > 2 * selection.pins(one), -1.0),
             "nothing asks for it": (

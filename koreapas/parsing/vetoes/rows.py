@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from koreapas.parsing.contrasts import NAMES
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import last_of, places_of, union
 from koreapas.parsing.pieces import asides
 from koreapas.parsing.reading import Reading
 from koreapas.values.regions import PROVINCE_OF
 
+_AGO = re.compile(r"(?<!\d)((?:[2-9]|[1-9]\d)(?:년|개월|달))전(?:보다|대비|에비)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
@@ -86,7 +88,15 @@ def _unread_province(reading: Reading, draft: Draft) -> Iterator[int]:
             yield link.pieces
 
 
+def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
+    """10년 전보다 is not against any other period."""
+    question = reading.question
+    for found in _AGO.finditer(question.sentence.text):
+        yield question.span(*found.span(1)).pieces & ~draft.state.read if draft.series.kind in NAMES else 0
+
+
 RULES = (
+    _unread_distance,
     _unread_province,
     _near_misses,
     _unmet_conditions,
