@@ -47,7 +47,9 @@ _AS_OF = re.compile(
     r"(?:기준일자?|작성일자?) ?:? ?(?P<after>\d{4}\D{1,2}\d\d?\D{1,2}\d\d?)"
     r"|(?P<before>\d{4}\D{1,2}\d\d?(?:\D{1,2}\d\d?)?)\D{0,3}(?:기준|현재)"
 )
-_CALENDAR = [(datetime.date(year, 1, 1) - datetime.date(1970, 1, 1)).total_seconds() for year in (1, 9998)]
+_FIRST_START, _LAST_START = (
+    (datetime.date(year, 1, 1) - datetime.date(1970, 1, 1)).total_seconds() for year in (1, 9998)
+)
 
 
 class Time(NamedTuple):
@@ -128,4 +130,4 @@ def _relative(sentence: Sentence, words: Words, today: datetime.date) -> Iterato
 def moved(period: Period, count: int, grain: Grain | None = None) -> Period:
     """No further than the calendar goes: 3월, which has no year, may be asked for ten years earlier."""
     start = shifted(np.array([period.start]), period.grain if grain is None else grain, count)[0]
-    return Period(float(np.clip(start, *_CALENDAR)), period.grain)
+    return Period(min(max(float(start), _FIRST_START), _LAST_START), period.grain)
