@@ -9,38 +9,33 @@ import numpy as np
 
 from koreapas.language.sentence import Sentence
 from koreapas.language.words import Words
+from koreapas.values.period_parts import DAY, MONTH, MONTH_NAME, parts_of, period_of
 from koreapas.values.periods import NO_YEAR, TERM_ZERO, Grain, Period, shifted, truncated
 
-_MONTH_NAMES = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
-    "december",
-)  # fmt: skip
-_NAME = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTH_NAMES)
 _YEAR = r"(?P<year>(?:1[0-9]|2[01])\d\d)"
-_MONTH, _DAY = r"(?P<month>1[0-2]|0?[1-9])", r"(?P<day>3[01]|[12]\d|0?[1-9])"
 _ANY_YEAR = rf"(?:{_YEAR} ?(?:년도?|학년도|회계연도|시즌|[-./])?|'?(?P<short>\d\d) ?(?:년도?|학년도))"
 _BEFORE_RANGE = r"(?= ?[~,·-] ?\d\d? ?{})"
 _PART = (
     rf"(?:0?(?P<quarter>[1-4])(?:/4)?(?: ?사?분기|q\b|{_BEFORE_RANGE.format('분기')})"
     r"|q(?P<quarter_>[1-4])|(?P<half>[상하])반기"
-    rf"|{_MONTH}(?: ?월달?(?: ?{_DAY}(?: ?일|{_BEFORE_RANGE.format('일')}))?|{_BEFORE_RANGE.format('월')}))"
+    rf"|{MONTH}(?: ?월달?(?: ?{DAY}(?: ?일|{_BEFORE_RANGE.format('일')}))?|{_BEFORE_RANGE.format('월')}))"
 )
 _FORMS = [
     re.compile(rf"(?<![\d.:])(?:{form})(?: ?(?:말|초)(?![가-힣]{{2}}))?(?!(?<=\d)[\d%])")
     for form in (
-        rf"(?:{_YEAR}|(?P<short>\d\d))(?P<mark>[-./]) ?{_MONTH}(?P=mark) ?{_DAY}",
+        rf"(?:{_YEAR}|(?P<short>\d\d))(?P<mark>[-./]) ?{MONTH}(?P=mark) ?{DAY}",
         rf"{_YEAR}(?P<month>1[0-2]|0[1-9])(?P<day>3[01]|[12]\d|0[1-9])?",
         rf"(?:{_ANY_YEAR} ?)?{_PART}",
-        rf"{_YEAR}[-./] ?{_MONTH}",
-        rf"\b{_DAY}(?:st|nd|rd|th)? (?:of )?(?P<name>{_NAME})\b(?:,? {_YEAR})?",
-        rf"\b(?P<name>{_NAME})(?![a-z])\.?(?: {_DAY}(?:st|nd|rd|th)?(?!\d))?(?:,? (?:of )?{_YEAR})?",
+        rf"{_YEAR}[-./] ?{MONTH}",
+        rf"\b{DAY}(?:st|nd|rd|th)? (?:of )?(?P<name>{MONTH_NAME})\b(?:,? {_YEAR})?",
+        rf"\b(?P<name>{MONTH_NAME})(?![a-z])\.?(?: {DAY}(?:st|nd|rd|th)?(?!\d))?(?:,? (?:of )?{_YEAR})?",
         rf"(?:{_YEAR}|(?P<short>\d0))(?P<decade> ?년대|'?s\b)",
         rf"{_YEAR}(?: ?(?:년도?|학년도|시즌)|(?! ?(?:[십백천만억원명개건점]|,\d{{3}}|\.\d)))",
         r"'?(?P<short>\d\d)(?: ?(?:년도?|학년도|시즌)|(?= ?[~-] ?\d\d ?년))"
         r"(?! ?(?:간|동안|차|째|만에|치|이상|이하|미만|넘|뒤|후|전(?![체국년]))|\d)",
-        rf"{_MONTH}/{_DAY}",
+        rf"{MONTH}/{DAY}",
         r"(?:제 ?)?(?P<term>\d{1,3}) ?기(?![간준록])",
-        rf"{_DAY} ?일(?! ?(?:간|동안|이상|이하|미만|넘))",
+        rf"{DAY} ?일(?! ?(?:간|동안|이상|이하|미만|넘))",
     )
 ]
 _AS_OF = re.compile(
@@ -99,20 +94,13 @@ def within(time: Time, before: Period) -> Time:
 
 
 def _time(match: re.Match[str], start: int, end: int, today: datetime.date) -> Time | None:
-    parts = {name.rstrip("_"): text for name, text in match.groupdict().items() if text}
+    parts = parts_of(match)
     year = int(parts["term"]) + TERM_ZERO if "term" in parts else int(parts.get("year", NO_YEAR))
     if "short" in parts:
         year = int(parts["short"]) + (2000 if int(parts["short"]) <= (today.year + 25) % 100 else 1900)
-    month, grain = int(parts.get("month", 1)), Grain.MONTH if "month" in parts else Grain.YEAR
-    if "name" in parts:
-        month, grain = 1 + [name[:3] for name in _MONTH_NAMES].index(parts["name"][:3]), Grain.MONTH
-    elif "quarter" in parts:
-        month, grain = 3 * int(parts["quarter"]) - 2, Grain.QUARTER
-    elif "half" in parts:
-        month, grain = 1 if parts["half"] == "상" else 7, Grain.HALF
-    period = Period.of(year, month, int(parts.get("day", 1)), Grain.DAY if "day" in parts else grain)
+    period = period_of(year, parts)
     last = Period.of(year + 9) if "decade" in parts else None
-    return period and Time(start, end, period, last, is_day_alone="day" in parts and grain == Grain.YEAR)
+    return period and Time(start, end, period, last, is_day_alone=parts.keys() == {"day"})
 
 
 def _relative(sentence: Sentence, words: Words, today: datetime.date) -> Iterator[Time]:

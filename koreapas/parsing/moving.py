@@ -23,7 +23,8 @@ def moved_context(context: Context, before: Profile, profile: Profile) -> tuple[
         return [own for atom in atoms if (own := _moved(atom, before, profile))]
 
     said = [atom for atom in context.atoms if atom.kind not in ("total", "latest")]
-    atoms, answered = carried(said), carried(context.answered)
+    each = [_moved(atom, before, profile) for atom in said]
+    atoms, answered = [*filter(None, each)], carried(context.answered)
     identities = {one for one in context.identities if not isinstance(one, Expression)}
     identities |= {atom.condition for atom in atoms}
     moved = Context(
@@ -34,7 +35,7 @@ def moved_context(context: Context, before: Profile, profile: Profile) -> tuple[
         context.shape,
         np.zeros(len(profile.typed), bool),
     )
-    lost = [atom for atom in said if not _moved(atom, before, profile) and not (answered or atom.periods)]
+    lost = [atom for atom, own in zip(said, each) if not own and not (answered or atom.periods)]
     return moved, len(lost) + bool(context.answered and not answered and not atoms)
 
 

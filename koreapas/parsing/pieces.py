@@ -1,6 +1,5 @@
 """What the network is told of each piece of a question."""
 
-import re
 from typing import NamedTuple
 
 from koreapas.language.names import SUBJECT, Fit
@@ -11,14 +10,6 @@ from koreapas.parsing.reading import Linked
 
 TOPIC_SIGNS = 2  # headers that a topic is known by
 
-SHORT_TAIL = 4  # characters
-
-_ASIDE_ENDINGS = {
-    "in an earlier sentence": re.compile(r"(?:[가-힣][.!]|니다)(?= )"),
-    "in an earlier clause": re.compile(
-        r"(?:[는은인한던]데요?|[어아해라돼셔와가여겨져려]서요?|려고요?|거든요?|니까),?(?= )"
-    ),
-}
 _PLAIN = {"suffix", "filler"}
 # Cues that change an answer, so that it is wrong to pass over one.
 _WEIGHTY = {
@@ -88,7 +79,7 @@ def describe_pieces(linked: Linked) -> Pieces:
         usable |= question.cued(tag)
         for place in places_of(question.cued(tag)):
             found[place].append(f"cue {tag}")
-    for name, pieces in asides(linked).items():
+    for name, pieces in linked.asides.items():
         mark(pieces, name)
     nouns = [at for at, piece in enumerate(question.pieces) if at and not any(map(is_grammar, piece.tags))]
     mark(question.word_around(nouns[-1]) if nouns else 0, "last noun")
@@ -109,28 +100,6 @@ def describe_pieces(linked: Linked) -> Pieces:
         is_noun = not piece.tags or any(tag.startswith("noun:") or tag == "word" for tag in piece.tags)
         is_content.append(is_linked or bool(piece.tags & _WEIGHTY) or (is_noun and not piece.tags & _PLAIN))
     return Pieces([list(dict.fromkeys(own)) for own in found], is_content, usable, linked.stated)
-
-
-def asides(linked: Linked) -> dict[str, int]:
-    """The sentences and clauses beside the one that asks: why it is wanted, or a remark in brackets."""
-    question = linked.question
-    sentence, found = question.sentence, dict[str, int]()
-
-    def pieces(start: int, end: int) -> int:
-        start, end = sentence.span_of(start, end)
-        return question.span(start, end).pieces if start < end else 0
-
-    for name, ending in _ASIDE_ENDINGS.items():
-        ends = [
-            one.end()
-            for one in ending.finditer(sentence.folded)
-            if len(sentence.folded[one.end() :].strip()) > SHORT_TAIL
-        ]
-        found[name] = pieces(0, ends[-1]) if ends else 0
-    asked = sentence.folded.find("?")
-    found["after the question"] = pieces(asked + 1, len(sentence.folded)) if asked > 0 else 0
-    found["in brackets"] = union(pieces(*one.span()) for one in re.finditer(r"\(.*?\)", sentence.folded))
-    return found
 
 
 def _own_features(linked: Linked, piece: Piece) -> list[str]:

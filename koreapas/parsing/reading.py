@@ -12,6 +12,7 @@ import numpy as np
 from koreapas.language.names import SUBJECT
 from koreapas.language.question import Cue, Question
 from koreapas.language.sentence import squeezed
+from koreapas.parsing.asides import asides_of
 from koreapas.parsing.fields import PLACE_ENDINGS, Field
 from koreapas.parsing.links import column_links, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
@@ -79,6 +80,10 @@ class Linked:
     def said(self, patterns: Sequence[str]) -> int:
         found = (match for pattern in patterns for match in re.finditer(pattern, self.question.sentence.text))
         return union(self.question.span(*match.span()).pieces for match in found)
+
+    @cached_property
+    def asides(self) -> dict[str, int]:
+        return asides_of(self.question)
 
     @cached_property
     def strengths(self) -> np.ndarray:

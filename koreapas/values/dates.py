@@ -19,10 +19,13 @@ class Date(NamedTuple):
         return (self.year or 0) * 10_000 + self.month * 100 + self.day + self.seconds / 100_000
 
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
-    spelling: number for number, name in enumerate(_MONTH_NAMES.split(), start=1) for spelling in (name, name[:3])
-} | {"sept": 9}
+MONTH_NAMES = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "december",
+)  # fmt: skip
+_MONTHS = {spelling: number for number, name in enumerate(MONTH_NAMES, start=1) for spelling in (name, name[:3])} | {
+    "sept": 9
+}
 
 _YEAR = r"(?P<year>[12]\d{3}|'\d\d)"
 _ANY_YEAR = r"(?P<year>[12]\d{3}|'?\d\d)"
@@ -61,7 +64,7 @@ _PATTERNS = {
     order: [re.compile(rf"(?:{pattern})(?!\d)") for pattern in [*patterns, *_SPELLINGS]]
     for order, patterns in _BY_ORDER.items()
 }
-_SIGN_OF_A_DATE = re.compile(rf"\d|반기|{'|'.join(name[:3] for name in _MONTH_NAMES.split())}")
+_SIGN_OF_A_DATE = re.compile(rf"\d|반기|{'|'.join(name[:3] for name in MONTH_NAMES)}")
 _ERA_BEFORE = re.compile(r"(?:(?P<bc>기원전|b\.?c\.?e?)|기원후|서기|a\.?d\.?) ?")
 _ERA_AFTER = re.compile(r"(?P<year>\d{1,5}) ?(?:(?P<bc>b\.?c\.?e?)|a\.?d\.?|ce)(?![a-z])")
 _ERA_YEAR = re.compile(rf"({DIGITS}) ?년?")

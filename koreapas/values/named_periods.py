@@ -3,26 +3,21 @@
 import re
 from typing import NamedTuple
 
-from koreapas.values.periods import NO_YEAR, Grain, Period
+from koreapas.values.period_parts import DAY, MONTH, MONTH_NAME, parts_of, period_of
+from koreapas.values.periods import NO_YEAR, Period
 
-_MONTH_NAMES = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
-    "december",
-)  # fmt: skip
-_NAME = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTH_NAMES)
 _YEAR = r"(?:(?P<year>(?:19|20)\d\d) ?(?:년도?|학년도)?|'?(?P<short>\d\d) ?(?:년도?|학년도))"
-_MONTH, _DAY = r"(?P<month>1[0-2]|0?[1-9])", r"(?P<day>3[01]|[12]\d|0?[1-9])"
 _FULL_MONTH, _FULL_DAY = r"(?P<month>1[0-2]|0[1-9])", r"(?P<day>3[01]|[12]\d|0[1-9])"
 _PART = (
     r"(?:(?P<quarter>[1-4])(?:[/_]4)? ?(?:사?분기|q(?![a-z]))|(?<![a-z])q(?P<quarter_>[1-4])|(?P<half>[상하])반기"
-    rf"|{_MONTH} ?월(?:[ _]?{_DAY} ?일)?분?|(?<![a-z])(?P<name>{_NAME})(?![a-z]))"
+    rf"|{MONTH} ?월(?:[ _]?{DAY} ?일)?분?|(?<![a-z])(?P<name>{MONTH_NAME})(?![a-z]))"
 )
 _FORMS = [
     re.compile(rf"(?<!\d)(?:{form})(?!(?<=\d)\d)", re.IGNORECASE)
     for form in (
         rf"{_YEAR}[-_. ]*{_PART}",
         rf"{_PART}[-_., ]*{_YEAR}",
-        rf"(?P<year>(?:19|20)\d\d)[-_. ] ?{_MONTH}(?:[-_. ] ?{_DAY})?(?![가-힣])",
+        rf"(?P<year>(?:19|20)\d\d)[-_. ] ?{MONTH}(?:[-_. ] ?{DAY})?(?![가-힣])",
         rf"(?P<year>(?:19|20)\d\d){_FULL_MONTH}{_FULL_DAY}?",
         rf"(?P<short>[12]\d)[-_.]?{_FULL_MONTH}[-_.]?{_FULL_DAY}",
         _PART,
@@ -47,13 +42,5 @@ def period_in_name(name: str) -> NamedPeriod:
 
 
 def _period(match: re.Match[str]) -> Period | None:
-    parts = {name.rstrip("_"): text.lower() for name, text in match.groupdict().items() if text}
-    year = 2000 + int(parts["short"]) if "short" in parts else int(parts.get("year", NO_YEAR))
-    if "quarter" in parts:
-        return Period.of(year, 3 * int(parts["quarter"]) - 2, grain=Grain.QUARTER)
-    if "half" in parts:
-        return Period.of(year, 1 if parts["half"] == "상" else 7, grain=Grain.HALF)
-    if "name" in parts:
-        return Period.of(year, 1 + [name[:3] for name in _MONTH_NAMES].index(parts["name"][:3]), grain=Grain.MONTH)
-    grain = Grain.DAY if "day" in parts else Grain.MONTH if "month" in parts else Grain.YEAR
-    return Period.of(year, int(parts.get("month", 1)), int(parts.get("day", 1)), grain)
+    parts = parts_of(match)
+    return period_of(2000 + int(parts["short"]) if "short" in parts else int(parts.get("year", NO_YEAR)), parts)

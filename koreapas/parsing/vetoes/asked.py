@@ -12,7 +12,7 @@ from koreapas.parsing.reading import Reading
 from koreapas.values.units import stated_unit
 
 _ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔)")
-_NO_COUNTER = re.compile(r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)")
+_NO_COUNTER = r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)"
 _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
@@ -23,14 +23,15 @@ _QUANTITIES = {"people", "money", "area", "length", "weight", "count"}
 _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall", "gap")
 
 
+def _plain_field(draft: Draft) -> Field | None:
+    measure = draft.series.measure
+    return measure.fields[0] if measure and measure.is_plain else None
+
+
 def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
     """몇 명, of a column in 원."""
     measure, question = draft.series.measure, reading.question
     gives_it = not draft.shape.endswith(("name", "part", "rank", "count", "two", "yes or no", "each"))
-    if draft.series.kind == "count" and draft.shape == "count":  # rows are not counted in 원 or 살
-        yield from (question.span(*found.span()).pieces for found in _NO_COUNTER.finditer(question.sentence.text))
-    if draft.series.kind == "count" and draft.shape == "count" and not reading.profile.lists_people:
-        yield reading.linked.said(["몇명"])
     is_by_row = any(one.measures for one in reading.profile.fields)  # then a column has no one unit
     if (
         measure
@@ -54,34 +55,30 @@ def _can_be_in(one: Field, name: str) -> bool:
 
 
 def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
-    """The 30 rows that a city has in June are not its 검사 건수, nor is their number its code."""
-    if draft.series.kind == "count" and draft.shape == "count":
-        question = reading.question
-        yield from (question.span(*found.span()).pieces for found in ASKS_A_CODE.finditer(question.sentence.text))
-        atoms = draft.series.origin.atoms
-        if draft.series.origin.count() == 1 and any("names rows" in atom.field.traits for atom in atoms):
-            yield reading.linked.said(["몇(?:대|면|석|권|층|점)"])  # that one named thing holds
-        only_names_rows = all(atom.field.kind in ("text", "time") for atom in draft.series.origin.atoms)
-        if reading.profile.is_grid and only_names_rows and not _OF_ROWS.search(question.sentence.text):
-            yield reading.linked.said(["건수|몇건|몇명|몇대|몇곳"])
+    """Rows are not counted in 원 or 살, and the 30 that a city has in June are neither its 검사 건수 nor its code."""
+    if draft.series.kind != "count" or draft.shape != "count":
+        return
+    said, origin = reading.linked.said, draft.series.origin
+    yield said([_NO_COUNTER, ASKS_A_CODE.pattern])
+    if not reading.profile.lists_people:
+        yield said(["몇명"])
+    if origin.count() == 1 and any("names rows" in atom.field.traits for atom in origin.atoms):
+        yield said(["몇(?:대|면|석|권|층|점)"])  # that one named thing holds
+    only_names_rows = all(atom.field.kind in ("text", "time") for atom in origin.atoms)
+    if reading.profile.is_grid and only_names_rows and not _OF_ROWS.search(reading.question.sentence.text):
+        yield said(["건수|몇건|몇명|몇대|몇곳"])
 
 
 def _code_for_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
     """몇 헥타르, of a table of codes."""
-    measure, question = draft.series.measure, reading.question
-    given = draft.output or (measure.fields[0] if measure and measure.is_plain else None)
+    given = draft.output or _plain_field(draft)
     if given and draft.shape.startswith("all") and "코드" in given.name and not reading.links[given.place].pieces:
-        yield from (question.span(*found.span()).pieces for found in _NO_COUNTER.finditer(question.sentence.text))
+        yield reading.linked.said([_NO_COUNTER])
 
 
 def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
     """매출액 is not 매출수량, and the day on which a file was made is not when a thing was built."""
-    measure = draft.series.measure
-    if (
-        measure
-        and measure.is_plain
-        and (clashing := reading.links[measure.fields[0].place].clashing) & ~draft.state.read
-    ):
+    if (given := _plain_field(draft)) and (clashing := reading.links[given.place].clashing) & ~draft.state.read:
         yield clashing
     if (one := draft.output) and "stamp" in one.traits and not (link := reading.links[one.place]).pieces:
         yield link.asked
@@ -89,19 +86,19 @@ def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _other_quantity(reading: Reading, draft: Draft) -> Iterator[int]:
     """인구, of figures that no word names and that are in 개소."""
-    measure, question, linked = draft.series.measure, reading.question, reading.linked
-    one = measure.fields[0] if measure and measure.is_plain else None
-    own = unit_classes(one.column.unit) & _QUANTITIES if one and not reading.links[one.place].pieces else set()
+    one, question, linked = _plain_field(draft), reading.question, reading.linked
+    if not one or reading.links[one.place].pieces or not (own := unit_classes(one.column.unit) & _QUANTITIES):
+        return
     nouns = [at for at, piece in enumerate(question.pieces) if at and not all(map(is_grammar, piece.tags or ["word"]))]
-    if own and nouns and not (linked.linked_pieces | linked.titled) >> nouns[-1] & 1:
+    if nouns and not (linked.linked_pieces | linked.titled) >> nouns[-1] & 1:
         asked = reading.profile.words.classes.get(question.pieces[nouns[-1]].word, set()) & _QUANTITIES
         yield 1 << nouns[-1] if asked and not asked & own and "count" not in asked else 0
 
 
 def _only_a_modifier(reading: Reading, draft: Draft) -> Iterator[int]:
     """신혼부부 맞벌이 비율 asks for the column that it ends in."""
-    measure = draft.series.measure
-    own = reading.links[measure.fields[0].place].pieces if measure and measure.is_plain else 0
+    given = _plain_field(draft)
+    own = reading.links[given.place].pieces if given else 0
     for one in reading.profile.measures if own and not reading.question.sentence.text.isascii() else ():
         link = reading.links[one.place]
         follows = link.main >> last_of(own) + 1 & 1 and not link.main & draft.state.read
@@ -152,8 +149,7 @@ def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
 
 
 def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
-    measure = draft.series.measure
-    one = measure.fields[0] if measure and measure.is_plain else None
+    one = _plain_field(draft)
     is_count = one and one.classes & _COUNTED and "money" not in one.classes and not reading.links[one.place].pieces
     for found in _MONEY.finditer(reading.question.sentence.text) if is_count or draft.series.kind == "count" else ():
         pieces = reading.question.span(*found.span()).pieces

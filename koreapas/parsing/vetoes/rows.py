@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from koreapas.parsing.contrasts import NAMES
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import last_of, places_of, union
-from koreapas.parsing.pieces import asides
 from koreapas.parsing.reading import Reading
 from koreapas.values.regions import PROVINCE_OF
 
@@ -75,13 +74,13 @@ def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
     question, known = reading.question, draft.state.read | reading.linked.titled
     for found in _DENYING.finditer(question.sentence.folded):
         pieces = question.span(*question.sentence.span_of(*found.span(1))).pieces
-        yield 0 if pieces & known or any(pieces & own for own in asides(reading.linked).values()) else pieces
+        yield 0 if pieces & known or any(pieces & own for own in reading.linked.asides.values()) else pieces
 
 
 def _unread_province(reading: Reading, draft: Draft) -> Iterator[int]:
     """서울에서 가장 많은 구 is not sought among all the rows, of which 서울 is one."""
     linked, question = reading.linked, reading.question
-    known = draft.state.read | linked.titled | union(asides(linked).values())
+    known = draft.state.read | linked.titled | union(linked.asides.values())
     for link in (one for one in linked.values if one.features[0] == "whole" and not one.pieces & known):
         is_a_choice = "constant" not in link.field.traits and not question.repeats_of(link.pieces) & known
         if is_a_choice and "".join(question.words_at(link.pieces)) in PROVINCE_OF and draft.shape.startswith("top"):

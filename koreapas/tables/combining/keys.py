@@ -10,6 +10,7 @@ import numpy as np
 from koreapas.tables.column import Column, Kind, text_key
 from koreapas.tables.combining.matching import (
     PLACE_WORDS,
+    bare_name,
     holds_districts,
     holds_provinces,
     key_numbers,
@@ -26,7 +27,6 @@ SAMPLE = 5000  # names of a column
 LONG_CODE = 4  # digits, from which two columns do not share numbers by chance
 
 _ROW_NUMBER = re.compile(r"연번|순번|번호|순위|순서|no\.?|index")
-_PLACE_ENDING = re.compile(r"(?<=..)[시군구]$")
 
 
 class Keys(NamedTuple):
@@ -134,5 +134,5 @@ def _tokens(column: Column) -> frozenset[str]:
     if column not in _TOKENS:
         names = [words_of(name) for name in names_in(column)[0][:SAMPLE]]
         places = (word for words in names if len(words) > 1 for word in words[:PLACE_WORDS] if is_region(word))
-        _TOKENS[column] = frozenset(_PLACE_ENDING.sub("", word) for word in (*map("".join, names), *places))
+        _TOKENS[column] = frozenset(map(bare_name, (*map("".join, names), *places)))
     return _TOKENS[column]

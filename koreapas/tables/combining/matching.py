@@ -137,14 +137,14 @@ class _Regions:
         self._by_last = defaultdict(list)
         for place, words in enumerate(one):
             if 0 < len(words) <= PLACE_WORDS:
-                self._by_last[_bare(words[-1])].append(place)
+                self._by_last[bare_name(words[-1])].append(place)
         self._fitting = [*map(self._fits, many)]
         sure = (at for at, own in enumerate(self._fitting) if len(own) == 1 and one[own[0]][-1] not in SHARED_DISTRICTS)
         self._homes = Counter(self._province(at, self._fitting[at][0]) for at in sure)
 
     def _fits(self, words: Words) -> list[int]:
         for last in reversed(range(min(len(words), PLACE_WORDS))):
-            near = self._by_last.get(_bare(words[last]), ())
+            near = self._by_last.get(bare_name(words[last]), ())
             is_whole = last == len(words) - 1
             if found := [place for place in near if _is_same_place(words[: last + 1], self.one[place], is_whole)]:
                 return found
@@ -161,7 +161,7 @@ class _Regions:
         return found[0] if len(found) == 1 else -1
 
 
-def _bare(word: str) -> str:
+def bare_name(word: str) -> str:
     return word[:-1] if len(word) > 2 and word.endswith(DISTRICT_ENDINGS) else word
 
 
@@ -171,6 +171,7 @@ def _is_same_place(own: Words, other: Words, is_whole: bool) -> bool:
         return False
     pairs = zip(own[::-1], other[::-1])
     return all(
-        a == b or (_bare(a) in (b, a) and _bare(b) in (a, b) and _bare(a) == _bare(b) not in PROVINCE_OF)
+        a == b
+        or (bare_name(a) in (b, a) and bare_name(b) in (a, b) and bare_name(a) == bare_name(b) not in PROVINCE_OF)
         for a, b in pairs
     )
