@@ -26,12 +26,14 @@ _AMOUNT = re.compile(
     rf"(?P<th>st|nd|rd|th)?(?: ?(?P<unit>{_UNIT}))?"
     rf"|(?<![가-힣])(?!(?<=[위등] )한 )(?P<words>{_NATIVE}|{_SINO}) ?(?P<counter>{_UNIT})"
     rf"|(?<![가-힣])(?P<bare>[일이삼사오육칠팔구십백천][십백천만억]+|둘|셋|넷|다섯|여섯|일곱|여덟|아홉|하나)(?P<nth>째)?"
+    r"|(?<=[로은는한위큰긴싼] )(?P<few>두|세|네)(?= (?![줘주봐보번]))"  # 많은 순으로 세 지역
     rf"|\b(?P<english>{'|'.join(word for word in NUMBER_WORDS if word.isascii())})\b"
 )
 _CLOCK = re.compile(
     r"(?:(오전|오후|아침|저녁|밤|새벽|낮) ?)?(?<![\d:])(\d\d?)"
     r"(?::(\d\d)(?![:\d])| ?시(?![간도군즌])(?: ?(\d\d?) ?분| ?(반))?)"
 )
+_NAMED_HOURS = {"정오": 12, "자정": 24}
 _RATE_BASE = re.compile(rf"(?<![가-힣\d.])({_IN_DIGITS}|{_SINO}|한|일) ?(?:{_UNIT}|인|기) ?당(?![일시첨선초])")
 _RANGE_MARK = re.compile(r" ?(?:[~-]|에서|부터|to|and) ?")
 _PLACES = {"첫": 1, "한": 1, "둘": 2, "두": 2, "셋": 3, "세": 3, "넷": 4, "네": 4}
@@ -93,7 +95,7 @@ def rate_base_in(sentence: Sentence) -> Amount | None:
 
 
 def _amount(sentence: Sentence, match: re.Match[str]) -> Amount | None:
-    words = match["words"] or match["bare"]
+    words = match["words"] or match["bare"] or match["few"]
     if match["digits"]:
         size = (amount_in_digits(match["digits"]) or [None])[0]
     else:
@@ -123,6 +125,9 @@ def _clocks(sentence: Sentence) -> Iterator[Amount]:
             (match[1] in ("오후", "저녁", "밤") and (hour < 12 or match[1] == "밤")) or (match[1] == "낮" and hour < 7)
         )
         yield Amount(*sentence.span_of(*match.span()), hour * 3600.0 + minute * 60, "h:mm", f"{hour}:{minute:02}")
+    for match in re.finditer(rf"(?<![가-힣])(?:{'|'.join(_NAMED_HOURS)})", sentence.folded):
+        hour = _NAMED_HOURS[match[0]]
+        yield Amount(*sentence.span_of(*match.span()), hour * 3600.0, "h:mm", f"{hour}:00")
 
 
 def formats_in(sentence: Sentence) -> Iterator[Format]:

@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from koreapas.language.lattice import Edge
-from koreapas.language.names import HEADER, Fit, Names, Spot
+from koreapas.language.names import HEADER, SUBJECT, Fit, Names, Spot
 from koreapas.language.sentence import Sentence, stem_of
 from koreapas.language.sounds import sounds_of, spelled_out
 from koreapas.language.words import Words
+from koreapas.values.regions import is_province_or_city
 
 _COSTS = {Fit.WHOLE: 0.5, Fit.WORDS: 0.75, Fit.START: 1.1, Fit.END: 1.2, Fit.INSIDE: 2.2}
 _WORD_COST = 0.9  # of one that the lexicon has, however it sits in the name
@@ -17,6 +18,8 @@ _GUESS_COST = 2.0
 LONGEST_PARTICLE = 2
 MAX_GUESSED_AMONG = 5000  # words of one length
 MAX_ABBREVIATED = 500  # names
+MAX_CLIPPED = 3  # letters that a short form leaves out
+MAX_SYNONYM_PARTS = 300  # names, among more of which some hold a short synonym by chance
 
 
 class Hit(NamedTuple):
@@ -79,6 +82,8 @@ def _is_named(spot: Spot, word: str, names: Names) -> bool:
     """A header is a compound of words, but a cell that merely holds a synonym is another thing."""
     if names.names[spot.name].place == HEADER:
         return len(word) > 1 or spot.fit <= Fit.WORDS
+    if len(word) == 2 and len(names.names) > MAX_SYNONYM_PARTS and not is_province_or_city(word):
+        return spot.fit <= Fit.WORDS
     return spot.fit <= (
         Fit.WORDS if word.isascii() else Fit.WHOLE if len(word) == 1 else Fit.START if len(word) == 2 else Fit.END
     )
@@ -104,6 +109,19 @@ def initial_hits(sentence: Sentence, spans: Sequence[tuple[int, int]], names: Na
     for start, end in spans:
         if end - start > 1 and start in sentence.breaks and (spots := names.initials.get(sentence.text[start])):
             yield Hit(Edge(start, end, _WORD_COST), sentence.text[start], spots, "stem")
+
+
+def clipped_hits(sentence: Sentence, spans: Sequence[tuple[int, int]], names: Names) -> Iterator[Hit]:
+    """재적생, for the header 재적학생수."""
+    for start, end in spans:
+        word = sentence.text[start:end]
+        for spot in names.spots(word[:2]) if len(word) > 2 and not word.isascii() else ():
+            name = names.names[spot.name]
+            rest = names.core(spot.name)[spot.start :]
+            letters = iter(rest)
+            is_header = name.place == HEADER and name.column != SUBJECT and spot.fit <= Fit.START
+            if is_header and len(rest) <= len(word) + MAX_CLIPPED and all(letter in letters for letter in word):
+                yield Hit(Edge(start, end, _WORD_COST), rest, [spot], "stem")
 
 
 def guessed_hits(start: int, word: str, names: Names) -> Iterator[Hit]:

@@ -9,7 +9,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from koreapas.language.amounts import Amount, Format, amounts_in, formats_in, rate_base_in
-from koreapas.language.hits import Hit, guessed_hits, initial_hits, lexicon_hits, sound_hits, stem_hits, written_hits
+from koreapas.language.hits import (
+    Hit,
+    clipped_hits,
+    guessed_hits,
+    initial_hits,
+    lexicon_hits,
+    sound_hits,
+    stem_hits,
+    written_hits,
+)
 from koreapas.language.lattice import Edge, Lattice
 from koreapas.language.names import HEADER, Fit, Names
 from koreapas.language.sentence import Sentence
@@ -23,6 +32,7 @@ MAX_WORD_SLACK = 1.05  # for a synonym, a short part of a cell, or a unit
 MAX_SHORT_SLACK = 0.45  # for one syllable, which is a word by chance in many others
 LONGEST_COUNTED = 6  # letters of a piece, so that a date or an English word is no weightier than a name
 _SUFFIX_COST, _WORD_COST, _SHORT_COST, _FIGURE_COST = 0.6, 1.0, 1.25, 0.6
+_PREFIX_BONUS = 0.5  # 총인구 is not 총인 and 구
 # What a word can mean as an ending: the 해 of 정리해 is no year.
 _ENDING_TAGS = {
     "suffix",
@@ -41,12 +51,14 @@ _ENDING_TAGS = {
 }
 _ENDING_TAGS |= {"present", "whether", "starts", "filler", "each"}
 _BOUND_TAGS = {"at_least", "at_most", "above", "below", "since", "until"}
-_NOT_EVEN_ONE = re.compile(r"(?:하나|한[가-힣]{1,2}|1[가-힣]{1,2})도(?:없|안|못)")
+_NOT_EVEN_ONE = re.compile(r"(?:하나|[한1][가-힣]{1,2})도(?:없|안|못)")
+_EVEN_ONE = re.compile(r"(?:하나|[한1][가-힣]{1,2}?)이?라도")
 _NEXT_STEP = re.compile(
     r"(?:(?<=[한센런낸본은린른눈뺀친긴] )|(?<=[.,] 그 )|(?<=\. 그))(?:다음|뒤|후)(?=에?,? )(?! [해달날년])"
 )
 _FIRST_STEP = re.compile(r"(?:^|[.,] )(먼저) .*(?:[오요라]\. |다음|뒤|후)")
 _NOUN_BY_CHANCE = re.compile("[수합값차][의가]")  # far more often a cue and its particle
+_CASE_PARTICLES = "은는이을를의에"
 _VERB_TAGS = {"high", "low", "rise", "fall", "early", "late"}
 _VERB_ENDINGS = set("은는던게아어았었고을나니습운워웠")
 
@@ -82,6 +94,9 @@ class Question:
         self.rate_base = rate.size if rate else 1.0
         amounts = [one for one in amounts if not rate or not rate.start <= one.start < rate.end]
         known += [(Edge(rate.start, rate.end, _SUFFIX_COST), {"per", "ratio"})] if rate else []
+        for found in _EVEN_ONE.finditer(sentence.text):
+            amounts = [one for one in amounts if one.start != found.start()]
+            known.append((Edge(*found.span(), _SUFFIX_COST), {"present"}))
         figures = [Edge(*span, _FIGURE_COST) for span in _spans(amounts, times, self.formats)]
         edges = [*(edge for edge, _ in known), *(hit.edge for hit in hits), *figures]
         lattice = Lattice(sentence, edges, {edge.start for edge, tags in known if "suffix" in tags})
@@ -103,6 +118,7 @@ class Question:
         linked = {at for hit in self.hits for at in range(hit.edge.start, hit.edge.end)}
         open_spans = [span for span in best if span[0] not in linked and not _is_plain(sentence, span, words)]
         self.hits += [*sound_hits(sentence, open_spans, names), *initial_hits(sentence, open_spans, names)]
+        self.hits += clipped_hits(sentence, open_spans, names)
         self.slack = {hit.edge: 0.0 if hit.how == "stem" else max(0.0, lattice.slack(hit.edge)) for hit in self.hits}
         self.amounts = []
         for one in (one for one in amounts if not _NOT_EVEN_ONE.match(sentence.text, one.start)):
@@ -277,6 +293,7 @@ def _known_words(sentence: Sentence, words: Words) -> Iterator[tuple[Edge, set[s
                 if tags == {"suffix"} and (is_spaced or end not in sentence.breaks):
                     continue
                 cost = _WORD_COST if end - start > 1 else _SHORT_COST + 0.3 * (not starts_a_word)
+                cost -= _PREFIX_BONUS * (starts_a_word and sentence.text[start:end] == "총")
                 cost += bool(end in sentence.breaks and _NOUN_BY_CHANCE.fullmatch(sentence.text, start, end))
                 yield (
                     Edge(start, end, cost + 2 * (is_spaced and not starts_a_word and end not in sentence.breaks)),
@@ -295,8 +312,16 @@ def _says_something(hit: Hit, sentence: Sentence, words: Words, names: Names) ->
     if "suffix" in tags and hit.edge.start not in sentence.breaks:
         return False
     start, end, _ = hit.edge
-    if start not in sentence.breaks and _is_particles(sentence, start, end, words):
+    is_noun = end - start > 1 and sentence.text[start - 1 : start] == "총"  # 인구 is two endings too
+    if start not in sentence.breaks and not is_noun and _is_particles(sentence, start, end, words):
         return any(spot.fit == Fit.WHOLE for spot in hit.spots)
+    is_with_its_particle = start not in sentence.breaks and end - start == 2 and end in sentence.breaks
+    is_with_its_particle = is_with_its_particle and sentence.text[end - 1] in _CASE_PARTICLES  # the 원이 of 조리원이
+    is_split = end - start == 2 and start + 1 in sentence.breaks and not {start, end} <= sentence.breaks  # 지금 정상
+    if is_with_its_particle or is_split:
+        return any(spot.fit == Fit.WHOLE or names.names[spot.name].place == HEADER for spot in hit.spots) and (
+            not is_split or start in sentence.breaks
+        )
     is_astride = start not in sentence.breaks and any(start < at < end for at in sentence.breaks)  # 그중 삼계탕
     is_empty = bool(tags & {"suffix", "filler", "most", "both", "that"}) and not any(
         tag.startswith("noun:") for tag in tags

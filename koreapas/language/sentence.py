@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from koreapas.language.dictation import with_dates_in_digits
 from koreapas.values.folding import fold
 
 _IN_NAMES = r"(?:[^\W_]|[%+#&]|(?<=\d)[.:/~-](?=\d)|(?<=\d),(?=\d{3}))+"
@@ -12,12 +13,13 @@ _ACCENTED = {chr(code): unicodedata.normalize("NFD", chr(code))[0] for code in r
 _PLAIN = str.maketrans({**_ACCENTED, "-": "~", "→": "~", ",": None})
 _PADDING = re.compile(r"(?<![\d.:])0(?=\d(?:[-~]\d+)? ?[세시월일])")
 _SPACED_RANGE = re.compile(r"(?<=\d) [-~] (?=\d+ ?[세시월일살])")
+_AGE_RANGE = re.compile(r"(?<=\d)세 ?[-~] ?만? ?(?=\d+ ?세)")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|y|ations?|ions?|ings?|ance|ers?|ors?|ed|es|e|s)$")
 
 
 def _folded(text: str) -> str:
-    """05-14세 is 5-14세."""
-    return _PADDING.sub("", _SPACED_RANGE.sub("~", fold(text)))
+    """05-14세 and 5세 - 14세 are 5~14세."""
+    return _PADDING.sub("", _SPACED_RANGE.sub("~", _AGE_RANGE.sub("~", fold(text))))
 
 
 def words_of(text: str) -> list[str]:
@@ -48,7 +50,7 @@ class Sentence(NamedTuple):
 
     @classmethod
     def of(cls, question: str) -> "Sentence":
-        folded, places, breaks = _folded(question), list[int](), {0}
+        folded, places, breaks = with_dates_in_digits(_folded(question)), list[int](), {0}
         for word in _QUESTION_WORD.finditer(folded):
             places += [place for place in range(*word.span()) if folded[place] != ","]
             breaks.add(len(places))

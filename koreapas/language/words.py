@@ -24,6 +24,7 @@ class Words:
         self.tags: dict[str, set[str]] = defaultdict(set)
         self.same: dict[str, set[str]] = defaultdict(set)
         self.asks_for: dict[str, set[str]] = defaultdict(set)  # from what people say to a table's words
+        self._said_for: dict[str, set[str]] = defaultdict(set)
         self.members: dict[str, set[str]] = defaultdict(set)
         self.rivals: dict[str, list[frozenset[str]]] = defaultdict(list)
         self.topics: dict[str, set[str]] = defaultdict(set)
@@ -35,6 +36,8 @@ class Words:
                     self._add(section, key, listed)
         for word in (*self.same, *self.asks_for, *self.members, *self.rivals, *self.topics, *self.formulas):
             self.tags[word].add("word")
+        for tags in (own for word, own in self.tags.items() if word[0] == "몇" and "when" not in own):
+            tags.add("how_much")
         self.beginnings = {word[:end] for word in self.tags for end in range(1, len(word) + 1)}
 
     def _add(self, section: str, key: str, listed: Iterable[str]) -> None:
@@ -55,6 +58,7 @@ class Words:
                 self.classes[word].add(key)
             elif section == "synonyms":
                 self.asks_for[word].add(own)
+                self._said_for[own].add(word)
             elif section == "rivals":
                 self.rivals[word].append(frozenset(words))
             elif section in ("groups", "topics"):
@@ -66,6 +70,10 @@ class Words:
     def of_headers(self) -> set[str]:
         """The words that some table's column is called by, and those that ask for one."""
         return {*self.asks_for, *(word for own in self.asks_for.values() for word in own)}
+
+    def meant_by(self, word: str) -> set[str]:
+        """What people say for a table's word."""
+        return self.same.get(word, set()) | self._said_for.get(word, set())
 
     def found_in(self, text: str, start: int) -> Iterator[tuple[int, set[str]]]:
         """The end and the tags of each word that begins there."""

@@ -65,9 +65,18 @@ def _mismatches(reading: Reading, draft: Draft, kind: str, is_keyed: bool, count
             not is_keyed and "groups" in wanted and not draft.shape.startswith(("top", "having")),
             -1.5,
         ),
+        "an adjective of another column": (_misses_its_adjective(reading, draft), -3.0),
         "bare figures": (kind == "number" and count > 1 and not is_keyed, -1.5),
     }
     return {f"mismatch: {name}": prior for name, (holds, prior) in doubts.items() if holds}
+
+
+def _misses_its_adjective(reading: Reading, draft: Draft) -> bool:
+    """더 길어? is of the length, if the table has one and no other figure is named."""
+    fields = [*(draft.series.measure.fields if draft.series.measure else ())]
+    fields += [atom.field for atom in draft.series.origin.atoms if atom.field.kind == "number"]
+    links = [reading.links[one.place] for one in fields]
+    return bool(reading.described) and not any(link.pieces or link.asked & reading.described for link in links)
 
 
 def _as_follow_up(reading: Reading, context: Context, draft: Draft) -> Signs:

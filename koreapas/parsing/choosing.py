@@ -13,7 +13,7 @@ from koreapas.parsing.parts import Role, Signs, State, first_of, last_of, run_of
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.selections import Group, Selection, group_of, size_name
 from koreapas.parsing.time_atoms import time_atoms
-from koreapas.parsing.value_atoms import range_atoms, value_atoms
+from koreapas.parsing.value_atoms import nesting_atoms, range_atoms, value_atoms
 from koreapas.query.node import Expression
 
 ATOMS_PER_WIDTH = 3
@@ -26,6 +26,7 @@ def selections(reading: Reading, width: int) -> list[Selection]:
     said = [
         *value_atoms(reading),
         *range_atoms(reading),
+        *nesting_atoms(reading),
         *time_atoms(reading),
         *number_atoms(reading),
         *column_atoms(reading),
@@ -84,7 +85,8 @@ def _are_listed(reading: Reading, one: Atom, other: Atom) -> bool:
 def _gathered(reading: Reading, state: State, atoms: list[Atom], alone: dict[Atom, Group]) -> Iterator[Selection]:
     groups: list[Group] = []
     signs: Signs = {}
-    for new in (alone[atom] for atom in atoms if not atom.is_relative):
+    said_once = {atom.condition: atom for atom in atoms[::-1]}
+    for new in (alone[atom] for atom in atoms if not atom.is_relative and said_once[atom.condition] is atom):
         atom = new.atoms[0]
         kin = [
             at for at, one in enumerate(groups) if one.field is new.field and one.atoms[0].is_naming and atom.is_naming

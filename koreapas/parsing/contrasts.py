@@ -16,11 +16,11 @@ CONTRASTS = {
     "decline": ("percent", "fall", "growth", "than", "low"),
     "ratio": ("ratio", "per", "than", "share"),
     "share": ("share", "percent", "among", "than"),
-    "exceeds": ("than", "high", "more", "rise", "above", "low", "fall", "below", "whether"),
+    "exceeds": ("than", "high", "more", "rise", "above", "low", "fall", "below", "whether", "same"),
 }
 _OF_ANY_CONTRAST = (
     "gap", "than", "change", "rise", "fall", "more", "ratio", "per", "share", "percent", "growth", "compound",
-    "between", "last_period", "except", "above", "below", "before", "after",
+    "between", "last_period", "except", "above", "below", "before", "after", "same",
 )  # fmt: skip
 NAMES = {
     "change": "증감",
@@ -50,6 +50,13 @@ def contrasted(op: str, base: Expression, other: Expression, rate_base: float = 
     return Comparison(">", other, base)
 
 
+def asks_if_same(reading: Reading) -> bool:
+    """It ends in 같아? or 동일한가요?"""
+    question = reading.question
+    is_last = any(question.distance(cue.last, len(question.pieces) - 1) < 4 for cue in question.cues.get("same", ()))
+    return is_last and reading.asks_whether and not question.cued("than")
+
+
 def contrasts(reading: Reading) -> list[tuple[str, Part]]:
     def has(*tags: str) -> bool:
         return bool(reading.question.cued(*tags))
@@ -65,7 +72,8 @@ def contrasts(reading: Reading) -> list[tuple[str, Part]]:
         "decline": is_rate and has("fall", "low"),
         "share": has("share") or (has("percent") and not moves),
         "ratio": has("ratio", "per"),
-        "exceeds": has("than", "rise", "fall", "above", "below", "before", "after") and not has("how_much"),
+        "exceeds": asks_if_same(reading)
+        or (has("than", "rise", "fall", "above", "below", "before", "after") and not has("how_much")),
     }
     parts = [
         (op, reading.op(op, Role.COMPARISON, *tags, uncued=-5.0, is_cued=cued.get(op)))

@@ -30,6 +30,9 @@ def with_defaults(reading: Reading, selection: Selection) -> Iterator[Selection]
         if (option := _adding(selection, atoms)).count():
             options.append(option)
             yield option
+    for one in (one for one in reading.profile.fields if one.measures and one not in used):
+        if first := _first_measure(reading, one):
+            yield from (_adding(option, [first]) for option in options[:2])
     if not selection.atoms and (every := _every_row(reading)):
         yield _adding(selection, every)
     for option in options[:3]:
@@ -57,6 +60,15 @@ def _total(reading: Reading, one: Field, name: str) -> Atom:
     return make(reading, "total", one, equal_to(one, [name]), claims, features, -0.3 - is_named, is_naming=True)
 
 
+def _first_measure(reading: Reading, one: Field) -> Atom | None:
+    """사고가 가장 많은 구 is by the row 발생건수, which stands before 사망자 and 부상자."""
+    name, classes = next(iter(one.measures.items()))
+    if classes != {"count"} or any(own == classes for other, own in one.measures.items() if other != name):
+        return None
+    assumption = f"of the figures in {one.name}, the first is taken: {name}"
+    return make(reading, "first measure", one, equal_to(one, [name]), [], [], -1.0, assumption=assumption)
+
+
 def _every_row(reading: Reading) -> list[Atom]:
     """With its totals and parts, as a plain list of a column may be meant."""
     profile = reading.profile
@@ -82,6 +94,8 @@ def _latest(reading: Reading, selection: Selection) -> Atom | None:
     whole = (selection.holds & one.column.known & filled).nonzero()[0]  # a year's own figure rather than December's
     row = int(whole[np.lexsort([one.column.values[whole], -one.column.ends[whole]])[0]])
     period = Period(one.column.values[row], Grain(one.column.grains[row]))
+    if any(atom.field is one and atom.kind == "span" for atom in selection.atoms):
+        return None
     is_narrowed = any(atom.field is one for atom in selection.atoms)
     features = [
         f"narrowed {is_narrowed}",

@@ -1,11 +1,13 @@
 """The last stage of the beam: from a series to what is asked of it, such as its names, its figures, or a yes or no."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 from koreapas.parsing.bounds import bounds_of, constant_for
+from koreapas.parsing.contrasts import asks_if_same
 from koreapas.parsing.drafts import Draft, Steps, after_derive, followed, ranked_by, ready
 from koreapas.parsing.orders import Orders
 from koreapas.parsing.parts import Part, Role, State, run_of
@@ -53,6 +55,7 @@ class Endings:
         if series.value is None:
             yield from self.orders.by_position(series)
             yield from self._tested(series)
+            yield from self.orders.ranked(series) if series.size > 1 else ()
             return
         if series.kind != "exceeds":
             yield from self.orders.topped(series)
@@ -70,6 +73,8 @@ class Endings:
             return Draft(self.extend(series.state, *parts), series, followed(series.steps, Summarize((value,))), shape)
 
         figure = series.figure
+        if isinstance(figure, Comparison) and asks_if_same(self.reading):
+            figure = replace(figure, op="=")
         yield draft(figure, series.kind, self.note(f"gives: {series.kind}"))
         if series.kind != "exceeds":
             for test in self._tests:

@@ -30,6 +30,7 @@ MAX_NUMBERED_WORDS = 2000
 
 
 MAX_MEASURES, MEASURE_SHARE = 40, 0.6  # of the words of a column that names what its rows measure
+HEAD_LETTERS = 4  # at the end of a name, which say what it measures
 PLACE_ENDINGS = {
     "province": ("도", "특별시", "광역시", "자치시"),
     "district": ("구", "군", "시"),
@@ -53,10 +54,11 @@ _OF_FIGURES = {
     "score",
 }
 _NAMELESS = ("데이터", "값", "수치", "value", "Value", "DT")
-_EARLIER = re.compile(r"(?<![가-힣])전(?:기|일|년|월|분기|전기)")
+_EARLIER = re.compile(r"(?<![가-힣])전(?:기(?!차|료|요금|세|사용|공사|설비)|일|년|월|분기|전기)")
 _SENTENCE_END = re.compile(r"(?:다|요|음|함|임|됨|곳)\.?(?: |$)")
 _COUNTING = re.compile(r"(?:량|[건개대횟] ?수)$")  # 매출수량 is no money
 _LIST = re.compile(r"[^\d][,+/] ?[^\d]")
+_KEY = re.compile(r"[A-Za-z_\d-]*\d{3}[A-Za-z_\d-]*")
 _STAMP = re.compile("기준일|갱신일|수정일")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NUMBERED = re.compile(r"제? ?(\d{1,6}) ?[^\d\s]{0,3}")
@@ -77,6 +79,7 @@ class Field:
     distinct: int
     traits: list[str] = field(default_factory=list)
     totals: list[str] = field(default_factory=list)  # the names in it of rows that hold others
+    is_nested: bool = False  # some of its rows are within others that are no totals by name
     text: "Field | None" = None  # if it is only the figures that this one's texts begin with
     measures: dict[str, set[str]] = field(default_factory=dict)  # if its rows name what is measured: their classes
 
@@ -95,6 +98,11 @@ class Field:
         words = self.column.words[:: len(self.column.words) // PROSE_SAMPLE + 1]
         ending = sum(bool(_SENTENCE_END.search(word)) and word.count(" ") > 2 for word in words)
         return "address" not in self.classes and (3 * ending > len(words) > 0 or self.is_prose)
+
+    @cached_property
+    def holds_keys(self) -> bool:
+        """Such as BE_LiST36-0201, by which nobody calls a thing."""
+        return bool(self.column.words) and all(map(_KEY.fullmatch, self.column.words[:SAMPLE]))
 
     @cached_property
     def node(self) -> Expression:
@@ -138,8 +146,13 @@ def _is_index(column: Column) -> bool:
 
 
 def measures_named(one: Field, words: Words) -> dict[str, set[str]]:
-    names = one.column.words if one.kind == "text" and 1 < one.distinct <= MAX_MEASURES else ()
-    found = {name: named_classes(name, words) & _OF_FIGURES for name in names}
+    """In the order of the rows."""
+    may_name = one.kind == "text" and 1 < one.distinct <= MAX_MEASURES
+    places = dict.fromkeys(one.column.values[one.column.known].tolist()) if may_name else ()
+    names = [one.column.words[int(place)] for place in places]
+    found = {
+        name: named_classes(_BRACKETS.sub("", name).strip()[-HEAD_LETTERS:], words) & _OF_FIGURES for name in names
+    }
     found = {name: own | unit_classes(stated_unit(unit_in_name(name))) for name, own in found.items()}
     # The 세 of 20~29세 is no tax, nor is 무료 a fee.
     only_look_so = {name for name in names if read_bracket(name) or name in ("무료", "유료", "완료", "종료", "만료")}
@@ -156,7 +169,7 @@ def named_classes(name: str, words: Words) -> set[str]:
         )
         for word in (part, part.removesuffix("s")) if part.isascii() else pieces:
             found |= words.classes.get(word, set())
-    found |= words.classes.get(text[-1:].rstrip("0123456789"), set())
+    found |= set() if text[-2:-1].isdecimal() else words.classes.get(text[-1:], set())  # 4세 is no tax
     is_total = text[:1] == "총" or any(part in words.classes and "total" in words.classes[part] for part in parts[-2:])
     return found | {"total"} if is_total or text.endswith(("합계", "소계", "총계")) else found - {"total"}
 

@@ -25,8 +25,7 @@ def keys(reading: Reading, count: int) -> list[Key]:
     fields = [
         one
         for one in profile.fields
-        if one.distinct > 1
-        and (one.kind != "number" or (one.distinct <= FEW_VALUES and reading.links[one.place].pieces))
+        if one.distinct > 1 and (one.kind != "number" or (_recurs(one) and reading.links[one.place].pieces))
     ]
     found = [Key(one.node, (part,), one, one.kind) for one, part in reading.best_columns(fields, Role.KEY, count)]
 
@@ -90,6 +89,10 @@ def keys(reading: Reading, count: int) -> list[Key]:
     said = Counter(link.field for link in reading.linked.values if link.features[0] == "whole")
     compared = [one for one in fields if said[one] > 1 and all(key.node is not one.node for key in best)]
     return best + [Key(one.node, (reading.column(one, Role.KEY),), one, one.kind) for one in compared[:1]]
+
+
+def _recurs(one: Field) -> bool:
+    return one.distinct <= FEW_VALUES and ("unique" not in one.traits or "leftmost" in one.traits)
 
 
 def _word_ending_in(one: Field, endings: tuple[str, ...]) -> int:

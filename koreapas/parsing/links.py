@@ -7,11 +7,13 @@ from koreapas.language.hits import Hit
 from koreapas.language.names import HEADER, SUBJECT, Fit, Spot
 from koreapas.language.question import Question, is_grammar
 from koreapas.parsing.fields import Field
-from koreapas.parsing.parts import first_of, last_of, places_of, run_of, when
+from koreapas.parsing.parts import first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
 
 COMMON_ENDING = 0.6  # of a column's words
 MEASURED = {"money", "quantity", "count", "rate", "people"}  # a header has the sense of one of these, and no other
+_GENERAL = ("money", "quantity", "count", "people", "score")
+_GENERAL_NOUN = re.compile("[가-힣]{0,2}(?:액|점수|건수|인원|수량)|자?수")
 ASKS_A_CODE = re.compile("(?:코드|번호)[은는이가]?(몇번)")
 _CODE = re.compile("코드|번호|code", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(?:19|20)\d\d년?(?=[^\d년])")
@@ -70,6 +72,9 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
     whole = [link.pieces for link in links if link.is_written and link.coverage > 0.99]
     for one in (one for one in profile.fields if "names rows" in one.traits):
         own = links[one.place]
+        for other in (links[figure.place] for figure in profile.of_kind("number") if own.coverage > 0.99):
+            if other.pieces == own.pieces and other.coverage < 0.6:  # 상권 is a row, sooner than 상권좌표수
+                other.features, other.prior = [*other.features, "the rows' noun"], other.prior - 3.0
         if (
             own.pieces
             and own.coverage < 0.99
@@ -78,6 +83,7 @@ def column_links(question: Question, profile: Profile) -> list[ColumnLink]:
             links[one.place] = _link(question, profile, one, [])  # the 주차 of 주차면수 does not name 주차장명
     linked = [(one, link) for one, link in zip(profile.fields, links) if link.pieces]
     _by_denial(question, linked)
+    _with_general_nouns(question, profile, links)
     for one, link in linked:
         kin = [other for own, other in linked if own is not one and (own.kind == "number") == (one.kind == "number")]
         rivals = [other for other in kin if other.pieces & link.pieces == link.pieces]
@@ -174,6 +180,25 @@ def _is_part_of_another_word(question: Question, link: ColumnLink) -> bool:
     after = question.pieces[last_of(link.pieces) + 1 :][:1]
     is_glued = bool(after) and after[0].start not in question.sentence.breaks
     return is_glued and not link.asked >> last_of(link.pieces) + 1 & 1 and not any(map(is_grammar, after[0].tags))
+
+
+def _with_general_nouns(question: Question, profile: Profile, links: list[ColumnLink]) -> None:
+    """The 점수 of 머신러닝 점수 goes with a header that does not say what it measures."""
+    in_full = union(link.pieces for link in links if link.coverage > 0.99)
+    general = (
+        question.cued(*(f"ask:{name}" for name in _GENERAL)) & ~in_full & ~question.cued("how_much", "high", "low")
+    )
+    for one in profile.measures:
+        link = links[one.place]
+        if one.classes & (MEASURED | set(_GENERAL)) or not (link.coverage >= 0.6 or "nameless" in one.traits):
+            continue
+        after = last_of(link.pieces) + 1
+        is_next = bool(link.pieces) and not question.sentence.marks_after(question.pieces[after - 1].end)
+        noun = question.word_around(after) & ~in_full if is_next and after < len(question.pieces) else 0
+        noun *= bool(noun and _GENERAL_NOUN.fullmatch("".join(question.words_at(noun))))
+        if general | noun:
+            link.asked |= general | noun
+            link.features.append(f"a general noun {'follows' if noun else 'is said'}")
 
 
 def _by_denial(question: Question, linked: list[tuple[Field, ColumnLink]]) -> None:

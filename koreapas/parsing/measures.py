@@ -1,15 +1,18 @@
 """What a question could measure in each row."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import permutations
+from operator import and_
 
+from koreapas.parsing.bands import banded_columns
 from koreapas.parsing.bounds import constant_for
 from koreapas.parsing.contrasts import contrasted, contrasts, orientation
 from koreapas.parsing.fields import Field, kinship
-from koreapas.parsing.formulas import age_ranges, named_formulas
-from koreapas.parsing.links import MEASURED
+from koreapas.parsing.formulas import named_formulas
+from koreapas.parsing.links import MEASURED, ColumnLink
 from koreapas.parsing.measure import Measure
-from koreapas.parsing.parts import Part, Role, union, when
+from koreapas.parsing.parts import Part, Role, first_of, last_of, run_of, union, when
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Across, Statistic
 from koreapas.query.expressions.arithmetic import Arithmetic, Share
@@ -34,7 +37,7 @@ def measures(reading: Reading, count: int) -> list[Measure]:
     plain = [
         Measure(one.node, (part,), (one,), one.kind) for one, part in reading.best_columns(fields, Role.MEASURE, count)
     ]
-    ages = [*age_ranges(reading, dict(contrasts(reading)).get("share"))]
+    ages = [*banded_columns(reading, dict(contrasts(reading)).get("share"))]
     bands = {one for own in ages for one in own.fields}  # 65세 이상 is all of them, and no two against each other
     worked = sorted(
         [*(one for one in _worked_out(reading) if not bands & {*one.fields}), *named_formulas(reading), *ages],
@@ -70,6 +73,8 @@ def _worked_out(reading: Reading) -> Iterator[Measure]:
         units = base.column.units[0], other.column.units[0]
         fit = when(own == theirs, "same words") + when(own != theirs and own & theirs in (own, theirs), "nested words")
         fit += ["same unit" if units[0] == units[1] else "other units", *when("total" in base.classes, "total")]
+        is_twice = bool(reading.question.repeats_of(links[other.place].main)) and not own & ~theirs
+        fit += when(is_twice, "the part is named twice")
         is_nested = own & theirs in (own, theirs) and "total" not in base.classes
         parts, cost = (
             (first, second),
@@ -80,7 +85,7 @@ def _worked_out(reading: Reading) -> Iterator[Measure]:
             base.classes & MEASURED and other.classes & MEASURED and not base.classes & other.classes & MEASURED
         )
         fit += when(is_closest, "closest kin") + when(is_alien, "other things")
-        cost += 1.0 * is_closest
+        cost += 1.0 * is_closest - 3.0 * is_twice
         own, theirs = own & ~theirs or own, theirs & ~own or theirs
         if base.kind == "time" or units[0] == CLOCK:
             if base.place < other.place and (part := reading.op("elapsed", Role.COMPARISON, "elapsed", "gap")):
@@ -179,7 +184,11 @@ def side_by_side(
     """Several columns at once: those that are named, those that share a word, or all of a family."""
     named = sorted(named, key=lambda pair: pair[0].place)
     if len(named) > 1:
-        yield tuple(one for one, _ in named), tuple(part for _, part in named), "named"
+        how = _listing(reading, [reading.links[one.place] for one, _ in named])
+        totals = ["total" in one.classes for one, _ in named]
+        if how == "joined" or (how == "in a row" and any(totals) == all(totals)):
+            parts = (*(part for _, part in named), reading.note(f"columns: {how}"))
+            yield tuple(one for one, _ in named), parts, "named"
     family, links = reading.profile.family, reading.links
     most = max((links[one.place].pieces for one in family), key=int.bit_count, default=0)
     sharing = [one for one in family if links[one.place].pieces == most]
@@ -203,6 +212,22 @@ def side_by_side(
                 ),
                 how,
             )
+
+
+def _listing(reading: Reading, links: Sequence[ColumnLink]) -> str:
+    """How several columns are named: 국어와 영어, 국어 영어, or by words that have nothing to do with each other."""
+    question = reading.question
+    shared = reduce(and_, (link.pieces for link in links))
+    first, second, *_ = own = sorted(link.pieces & ~shared for link in links)
+    if not all(own):
+        return "within one another"
+    between = run_of(last_of(first) + 1, first_of(second) - 1)
+    if between & question.cued("and", "or", "between") or question.sentence.marks_after(
+        question.pieces[last_of(first)].end
+    ):
+        return "joined"
+    are_alike = abs(links[0].coverage - links[1].coverage) < 0.3 and links[0].is_written == links[1].is_written
+    return "in a row" if between.bit_count() < 2 and are_alike else "apart"
 
 
 def _elapsed(reading: Reading, start: Field, end: Field) -> Expression:

@@ -34,6 +34,7 @@ def moved_context(context: Context, before: Profile, profile: Profile) -> tuple[
         answered,
         context.shape,
         np.zeros(len(profile.typed), bool),
+        context.is_broken,
     )
     lost = [atom for atom, own in zip(said, each) if not own and not (answered or atom.periods)]
     return moved, len(lost) + bool(context.answered and not answered and not atoms)

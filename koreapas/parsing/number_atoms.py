@@ -130,6 +130,8 @@ def _columns_for(reading: Reading, amount: Amount, mention: Cue) -> list[tuple[F
             fit, bonus = "a period", -2.5 - (not named)
         if fit != "same unit" and amount.unit and is_a_name:
             fit, bonus = "a name", bonus - 3.0
+        if "index" in one.traits and amount.unit == "번":
+            fit, bonus = "same class", 1.5
         bonus -= 1.5 * (not named and not is_within)
         bonus -= 2.0 * (
             not named
@@ -171,7 +173,7 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
     """A number among words: 1일 for 01일, 셋째 for 제3회, or an amount in its bracket."""
     for one in reading.profile.of_kind("text", "code"):
         word = one.numbered.get(int(amount.size)) if amount.size.is_integer() else None
-        if (word or _holds_brackets(one)) and not (
+        if (word or _may_cover(one, amount)) and not (
             amount.unit in _PLACES and amount.unit not in (word or "") + one.name
         ):
             named, features, prior = naming(reading, one, mention)
@@ -194,6 +196,15 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
                     prior / 2 - 1 + fits,
                     is_naming=True,
                 )
+
+
+def _may_cover(one: Field, amount: Amount) -> bool:
+    """The 10 of 10번 구간 is no sum of money, and 17개 no age."""
+    if not _holds_brackets(one) or amount.unit == "번":
+        return False
+    units = "".join(one.column.words[:6]) + one.name
+    is_small = not amount.is_scaled and amount.size <= MAX_COMMON
+    return not is_small or not (("원" in units and amount.unit != "원") or ("세" in units and amount.unit == "개"))
 
 
 def _holds_brackets(one: Field) -> bool:

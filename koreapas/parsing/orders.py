@@ -9,7 +9,7 @@ from koreapas.parsing.drafts import Draft, after_derive, followed, ranked_by, re
 from koreapas.parsing.parts import Part, Role, State, first_of, last_of, union, when
 from koreapas.parsing.selections import Group, size_name
 from koreapas.parsing.series import Series
-from koreapas.query.expressions.aggregates import Summary
+from koreapas.query.expressions.aggregates import Count, Summary
 from koreapas.query.expressions.comparisons import OneOf
 from koreapas.query.expressions.references import ColumnName, Named
 from koreapas.query.expressions.windows import Order, Rank, RowNumber
@@ -168,9 +168,12 @@ class Orders:
                 continue
             features = [f"of {atom.kind}", f"alone {series.size == 1}", f"last said {group is selection.groups[-1]}"]
             prior = 0.5 - 1.5 * (group.field.kind == "time" and len(selection.groups) > 1)
+            features += when(series.value is None, "by count")
             note = self.note(*(f"rank: {name}" for name in features), prior=prior)
             for order, facing in self.directions(series.state, series.measure.sense if series.measure else "number"):
-                state = self.extend(series.state, self.rank, facing, note)
+                state = self.extend(
+                    series.state, self.rank, facing, note, *when(series.value is None, self.endings.count)
+                )
                 yield Draft(state, series, partial(_rank_steps, series, group, order), "rank")
 
     def by_position(self, series: Series) -> Iterator[Draft]:
@@ -210,11 +213,11 @@ def _is_among_named(series: Series) -> bool:
 
 
 def _rank_steps(series: Series, group: Group, order: Order) -> list[Step]:
-    """Where the name has several rows, it is their sum that is ranked."""
-    rest, figure = series.selection.without(group), series.figure
-    if series.size == 1 or series.shape == "groups":
-        steps = series.steps(rest)
+    """Where the name has several rows, it is their sum or their count that is ranked."""
+    rest = series.selection.without(group)
+    if series.value is not None and (series.size == 1 or series.shape == "groups"):
+        steps, figure = series.steps(rest), series.figure
     else:
-        steps = [*rest.steps(), Summarize((Named(Summary("sum", figure), _SUM),), (group.field.node,))]
-        figure = ColumnName(_SUM)
+        total = Count("count") if series.value is None else Summary("sum", series.figure)
+        steps, figure = [*rest.steps(), Summarize((Named(total, _SUM),), (group.field.node,))], ColumnName(_SUM)
     return [*steps, Derive((Named(Rank(figure, order), _RANK),)), Filter(group.condition), Select((ColumnName(_RANK),))]

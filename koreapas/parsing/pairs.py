@@ -112,6 +112,7 @@ class Pairs:
                 if not years and grain is None:
                     earlier = _period_before(group.field, periods[0]) or earlier
                 parts = [reading.op("previous", Role.COMPARISON, "last_period", "than", "before", uncued=-1.5)]
+                parts += when(atoms[0].kind == "shifted", self.note("pair: before the one before", prior=-5.0))
                 parts += (
                     [reading.part("years back", [], [(question.span(years.start, years.end).pieces, Role.NUMBER)], 1.0)]
                     if years

@@ -13,7 +13,7 @@ import numpy as np
 
 from koreapas.errors import KoreapasError
 from koreapas.language.names import HEADER, SUBJECT, Name, Names
-from koreapas.language.sentence import Sentence, squeezed
+from koreapas.language.sentence import Sentence, squeezed, words_of
 from koreapas.language.times import as_of, times_in
 from koreapas.language.words import Words
 from koreapas.parsing.fields import (
@@ -45,7 +45,7 @@ from koreapas.tables.totals.outline import Role
 from koreapas.tables.views import VALUE_NAME
 from koreapas.values.named_periods import period_in_name
 from koreapas.values.periods import Period
-from koreapas.values.regions import PROVINCE_OF
+from koreapas.values.regions import PROVINCE_OF, is_province_or_city
 
 UNFILLED_SHARE = 0.7
 GRID_SHARE = 0.9  # of its places, that have a row
@@ -128,6 +128,8 @@ class Profile:
             names = dict.fromkeys(column.texts[is_total].tolist())
             named = [name for name in names if claim_of(name) > Claim.NONE and "평균" not in name]
             found.totals = sorted(named, key=lambda name: "소계" in name)[:2]
+            parents = outline.parents.get(column.reveals.bit_length() - 1, np.zeros(0, dtype=int))
+            found.is_nested = len(np.unique(parents[parents >= 0])) > 1
         return found
 
     def _figures_in(self, one: Field) -> Field | None:
@@ -152,6 +154,7 @@ class Profile:
 
     def _add_traits(self) -> None:
         rows = self.members
+        self._drop_shared_totals()
         for one in self.fields:
             one.measures = measures_named(one, self.words) if self.of_kind("number") else {}
             one.traits = traits_of(one, self.of_kind(one.kind), rows)
@@ -164,6 +167,7 @@ class Profile:
                 + 0.15 * ("name" in one.classes)
                 - 0.03 * one.place
                 - 0.3 * ("long" in one.traits)
+                - 0.3 * one.holds_keys
                 - 0.4 * (bool(one.column.words) and one.column.words[-1][:1].isdecimal())
             ),
         )
@@ -173,6 +177,14 @@ class Profile:
             kin = [other.column.values for other in totals if other is not one and other.column.unit == one.column.unit]
             if kin and not any((values > one.column.values).any() for values in kin):
                 one.traits.append("grand total")
+
+    def _drop_shared_totals(self) -> None:
+        """Of 계 소계, 계 맑음 and 계 비, only the first is a total."""
+        totals = [one for one in self.of_kind("number") if "total" in one.classes]
+        ending = [one for one in totals if "total" in named_classes(one.name.split()[-1], self.words)]
+        if ending and len({one.name.split()[0] for one in totals}) == 1:
+            for one in (one for one in totals if one not in ending and not one.name.endswith(")")):
+                one.classes.discard("total")
 
     def _words_of_all_rows(self) -> Iterator[str]:
         """What nearly every name ends in, and the province that nearly every address is in."""
@@ -219,6 +231,12 @@ class Profile:
             for one in self.of_kind("number")
             if not {"serial", "index"} & {*one.traits} and not one.classes & {"latitude", "longitude"}
         ]
+
+    @cached_property
+    def member_counts(self) -> set[int]:
+        """Of the names in each column, without those of totals."""
+        is_member = self.typed.hidden == 0
+        return {len(np.unique(one.column.order[is_member & one.column.known])) for one in self.of_kind("text")}
 
     @cached_property
     def family(self) -> list[Field]:
@@ -307,6 +325,13 @@ class Profile:
         ):
             longest = {period}
         return [*longest] if len(longest) == 1 and not self.of_kind("time") else []
+
+    @cached_property
+    def regions(self) -> set[str]:
+        """The provinces and cities in its names, each in its short form."""
+        said = words_of(self.subject)
+        said += [name for word in said for name in self.words.meant_by(word)]
+        return {PROVINCE_OF.get(word, word.removesuffix("시")) for word in said if is_province_or_city(word)}
 
     @cached_property
     def description(self) -> str:

@@ -11,12 +11,14 @@ import numpy as np
 
 from koreapas.language.names import SUBJECT
 from koreapas.language.question import Cue, Question
-from koreapas.language.sentence import squeezed
+from koreapas.language.sentence import squeezed, words_of
 from koreapas.parsing.asides import asides_of
+from koreapas.parsing.choices import without_choices
 from koreapas.parsing.fields import PLACE_ENDINGS, Field
 from koreapas.parsing.links import column_links, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
+from koreapas.parsing.restating import restated_sizes
 from koreapas.parsing.values import value_links
 from koreapas.query.node import Expression
 from koreapas.values.periods import Grain, Period
@@ -53,6 +55,7 @@ class Context:
     answered: Sequence["Atom"]  # the rows that the last answer named
     shape: str
     focus: np.ndarray  # which rows that answer was about
+    is_broken: bool = False  # a turn since then was not understood
 
 
 class Linked:
@@ -60,13 +63,14 @@ class Linked:
         self.profile, self.context, self.today = profile, context, profile.as_of or today
         self.question = Question(text, profile.names, profile.words, self.today)
         self.columns = column_links(self.question, profile)
-        self.values = value_links(self.question, profile)
+        self.values = without_choices(self.question, self.columns, value_links(self.question, profile))
         in_title = (hit for hit in self.question.hits if profile.names.names[hit.spots[0].name].column == SUBJECT)
         self.titled = union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in in_title)
         stated = (one for one in self.question.times for own in profile.stated_periods if _is_same(one.period, own))
         self.stated = union(self.question.span(one.start, one.end).pieces for one in stated)  # the table's own period
         self.counts_its_tables = self.said([*_counting(profile)])
         self.stated |= self.counts_its_tables | self.said([re.escape(squeezed(one)) for one in profile.source.settled])
+        self.stated |= restated_sizes(self.question, profile)
         self.titled |= self.stated
         self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
         dated = (
@@ -230,6 +234,8 @@ class Reading:
             features += [f"{one.kind} for {tag}" for tag in self.asks] if role != Role.OPERAND else []
             if self.context:
                 features += [f"was {old.name.lower()}" for old in Role if (old, one.name) in self.context.identities]
+            rest = self._rest_as_before(one)
+            features += rest
             is_default = (
                 "names rows" in one.traits
                 if role in (Role.OUTPUT, Role.KEY)
@@ -238,6 +244,8 @@ class Reading:
             prior = (
                 link.prior
                 + 1.6 * (not link.pieces and (is_default or "nameless" in one.traits))
+                + 2.5 * ("the rest as before" in rest)
+                - 1.5 * ("the rest otherwise" in rest)
                 - 0.5 * bool(one.text)
                 - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)
@@ -246,6 +254,18 @@ class Reading:
             shared = [f"link: {name}" for name in link.features if "asked " not in name]
             self._fields[role, one] = self.part(role.name.lower(), features, claims, prior, (role, one.name), shared)
         return self._fields[role, one]
+
+    def _rest_as_before(self, one: Field) -> list[str]:
+        """After 남자 미혼, 여자는? is 여자 미혼."""
+        identities, link = self.context.identities if self.context else (), self.links[one.place]
+        before = [own for own in self.profile.measures if (Role.MEASURE, own.name) in identities and own is not one]
+        if not before or not link.pieces or link.coverage > 0.99 or one.kind != "number":
+            return []
+        old, new = words_of(before[0].name), words_of(one.name)
+        if len(old) < 2:
+            return []
+        is_one_swap = len(old) == len(new) and sum(map(str.__ne__, old, new)) == 1
+        return ["the rest as before" if is_one_swap else "the rest otherwise"]
 
     def _class_asked(self, one: Field) -> int:
         return self.question.cued(*(f"ask:{name}" for name in one.classes)) if one.text else 0
@@ -284,6 +304,12 @@ class Reading:
         """연도별, of a column of months."""
         spans = [Grain[tag.upper()] for tag in ("year", "quarter", "month") if tag in self.question.cues]
         return one.kind == "time" and bool(spans) and max(spans) < one.grain and not self.links[one.place].pieces
+
+    @cached_property
+    def described(self) -> int:
+        """The adjectives that ask for a column which the table has, as 긴 does for 길이."""
+        asked = union(self.links[one.place].asked for one in self.profile.of_kind("number"))
+        return asked & self.question.cued("high", "low") & ~union(self.linked.asides.values())
 
     def is_other_level(self, one: Field) -> bool:
         """시도 is asked for, another column has the provinces, and this one has not."""

@@ -30,6 +30,7 @@ _COUNTS: dict[Counting, tuple[str, float]] = {
     "count_duplicates": ("duplicate", -9.0),
 }
 _SELDOM_ADDED = {"rate", "level", "price", "score", "age", "percentages", "time", "index", "serial"}
+_NEVER_ADDED = ("ratio", "share", "growth", "decline")
 NEARLY_UNIQUE = 0.8
 _OF_A_SPREAD = ("spread", "gap", "most", "high", "low", "early", "late", "quantile", "and")
 
@@ -75,7 +76,7 @@ class Reductions:
         classes = sorted({*measure.fields[0].classes, *measure.fields[0].traits} & _SELDOM_ADDED)
         for name, part in self.statistics:
             is_end = name in ("min", "max")
-            if is_end or measure.kind != "time":
+            if (is_end or measure.kind != "time") and not (name == "sum" and measure.kind in _NEVER_ADDED):
                 features = [f"{name}: of {one}" for one in classes] + self.reading.reused(part, base.state.read, name)
                 is_wrong_way = is_end and not self.question.cued(*_STATISTICS[name][1][1:])
                 note = self.note(*features, prior=-1.0 * (name == "sum" and bool(classes)) - 4 * is_wrong_way - is_end)

@@ -14,6 +14,7 @@ from koreapas.parsing.reading import Reading
 from koreapas.parsing.values import ValueLink, equal_to
 from koreapas.query.expressions.comparisons import Comparison
 from koreapas.query.expressions.logic import Not
+from koreapas.query.expressions.nesting import Level, Under
 from koreapas.query.expressions.texts import TextTest
 from koreapas.tables.column import text_key
 
@@ -40,6 +41,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
         ):
             continue  # it says what the rows are
         doubts["in the title"] = 0.5 * (not value.pieces & ~reading.linked.titled)
+        doubts["included"] = 2.5 * bool(question.cue_after(mention.last, "including", reach=4))
         features = [*value.features, *near[:2], *(name for name in doubts if doubts[name])]
         prior, claims = value.prior - sum(doubts.values()), [(value.pieces, Role.VALUE)]
         is_denied = bool(denial and (denial.first - mention.last <= 2 or _set_aside(question, mention)))
@@ -82,6 +84,25 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
                 )
         if value.features[-1] == "best" or value.features[0] == "whole":
             yield from beside(reading, value.field, value.condition, claims, value.prior)
+
+
+def nesting_atoms(reading: Reading) -> Iterator[Atom]:
+    """Where a column has both: the districts of 서울, or the provinces alone."""
+    profile = reading.profile
+    for value in (one for one in reading.linked.values if isinstance(one.condition, Comparison)):
+        assert isinstance(value.condition, Comparison)
+        name = value.condition.value.wording()
+        may_hold = value.field.is_nested and name not in value.field.totals and value.features[-1] != "outdone"
+        if may_hold and profile.has_rows(under := Under(value.field.node, name)):
+            is_picked = any(one.field is value.field and one.pieces > value.pieces for one in reading.linked.values)
+            is_chosen = bool(reading.question.cued("most", "ranking", "each", "list", "among"))
+            features = [f"a name follows {is_picked}", f"chosen among {is_chosen}"]
+            prior = value.prior - 2.0 + 2.0 * (is_picked or is_chosen)
+            yield make(reading, "under", value.field, under, [(value.pieces, Role.VALUE)], features, prior)
+    asked = reading.linked.said(["시도|광역시도|광역단체|광역자치단체"])
+    for one in (one for one in profile.of_kind("text") if asked and one.is_nested and "district" in one.classes):
+        if profile.has_rows(level := Level(one.node, 1)):
+            yield make(reading, "level", one, level, [(asked, Role.VALUE)], [], 2.0)
 
 
 def range_atoms(reading: Reading) -> Iterator[Atom]:

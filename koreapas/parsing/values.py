@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from koreapas.language.hits import Hit
-from koreapas.language.names import HEADER, Fit, Names, Spot
+from koreapas.language.names import HEADER, SUBJECT, Fit, Names, Spot
 from koreapas.language.question import Question, is_grammar
 from koreapas.language.sentence import squeezed
 from koreapas.parsing.fields import FEW_VALUES, Field
@@ -26,6 +26,7 @@ MAX_LISTED = 200
 MAX_ALTERNATIVES = 3
 
 _BY = re.compile("[가-힣]{0,2}별")  # the 소득 of 소득그룹별 picks no rows
+_COUNTER = re.compile("몇(명|분|사람|건|번|회|곳|개|대)")
 _NO_NUMBERING = ("위", "등", "세", "살", "원", "%", "명", "곳", "개", "점")
 _KINDS_OF_NAMES = ("점", "지점", "역", "팀", "과", "부", "시", "군", "구", "동", "호", "반", "청", "서")
 
@@ -36,6 +37,7 @@ class ValueLink(NamedTuple):
     pieces: int
     features: list[str]
     prior: float
+    count: int = 1  # of the names that it fits
 
 
 class _Mention(NamedTuple):
@@ -88,7 +90,7 @@ def value_links(question: Question, profile: Profile) -> list[ValueLink]:
 
 def _is_by_chance(question: Question, profile: Profile, link: ValueLink, links: Iterable[ValueLink]) -> bool:
     """A description has most words somewhere, and a word that says what all the rows are picks none of them."""
-    if _is_of_an_amount(question, link):
+    if _is_of_an_amount(question, link) or _is_told_otherwise(question, profile, link):
         return True
     if (
         link.features[0] in ("whole", "asked")
@@ -119,6 +121,21 @@ def _is_by_chance(question: Question, profile: Profile, link: ValueLink, links: 
         or len(text) < 2
         or any(is_grammar(tag) for piece in (pieces[0], pieces[-1]) for tag in piece.tags)
     )
+
+
+def _is_told_otherwise(question: Question, profile: Profile, link: ValueLink) -> bool:
+    """The 부산 in a few addresses of a table about 부산, or the 6호선 in some where a column 호선 has the 6."""
+    if link.features[0] in ("whole", "asked", "group"):
+        return False
+    text = "".join(question.words_at(link.pieces))
+    if numbered := re.fullmatch(r"\d+(\D{2,})", text):
+        return any(squeezed(one.name) == numbered[1] for one in profile.of_kind("number"))
+    titled = {
+        question.span(*hit.edge[:2]).pieces
+        for hit in question.hits
+        if profile.names.names[hit.spots[0].name].column == SUBJECT
+    }
+    return link.pieces in titled and len(profile.regions) == 1 and text.removesuffix("시") in profile.regions
 
 
 def _is_of_an_amount(question: Question, link: ValueLink) -> bool:
@@ -157,6 +174,9 @@ def _among_rivals(link: ValueLink, links: list[ValueLink], headers: int) -> Valu
     is_loose = link.features[0] != "whole" or "names rows" in link.field.traits
     if is_loose and "few values" not in link.field.traits and any(_is_its_category(one, link) for one in links):
         link = link._replace(features=[*link.features, "a category has it"], prior=link.prior - 2.0)
+    in_addresses = [one.count for one in links if one.pieces == link.pieces and "address" in one.field.classes]
+    if link.features[0] != "whole" and link.count < max(in_addresses, default=0):
+        link = link._replace(features=[*link.features, "more addresses have it"], prior=link.prior - 2.0)
     rivals = [one for one in links if one.pieces & link.pieces == link.pieces and one.prior > link.prior + 0.1]
     standing = "outdone" if any(one.pieces != link.pieces for one in rivals) else "rival" if rivals else "best"
     return link._replace(
@@ -176,6 +196,9 @@ def _by_class(question: Question, profile: Profile) -> Iterator[ValueLink]:
     for one in profile.fields:
         asked = {name: question.cued(*(f"ask:{own}" for own in classes)) for name, classes in one.measures.items()}
         fitting = [name for name in asked if asked[name]]
+        if (counter := _COUNTER.search(question.sentence.text)) and fitting:
+            are_people = counter[1] in ("명", "분", "사람")
+            fitting = [name for name in fitting if ("people" in one.measures[name]) == are_people] or fitting
         for place, name in enumerate(fitting[:MAX_ALTERNATIVES]):
             features = ["asked", f"asked among {min(len(fitting), 3)}", f"asked place {place}"]
             yield ValueLink(
@@ -263,7 +286,7 @@ def _links(
         form = "holds too" if fit == Fit.WHOLE else "holds"
         coverage = size / len(names.texts[mention.spots[0].name])
         prior = 0.8 if "lists" in one.traits else -1.2 if fit == Fit.WHOLE else -0.3
-        yield link(_holding(one, names, mention), mention.pieces, form, coverage, prior)
+        yield link(_holding(one, names, mention), mention.pieces, form, coverage, prior)._replace(count=count)
     if count > MAX_COMPARED or (fit == Fit.WHOLE and len(all_) == 1):
         return
     reached = {spot.name: _reach(names.texts[spot.name], mention, all_) for spot in mention.spots}

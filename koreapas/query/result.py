@@ -13,7 +13,9 @@ from koreapas.query.scope import Caution, LeftOut
 from koreapas.tables.column import EXACT_FLOATS, Column, Kind
 from koreapas.tables.typed import TypedTable
 from koreapas.values.periods import Grain, Period
-from koreapas.values.units import CLOCK
+from koreapas.values.units import CLOCK, Unit
+
+WON_SIGN = "₩"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,8 @@ class Result:
         for column in values:
             labels = [*keys, *[[column.name] * len(column)] * (len(values) > 1)]
             shown = column.all_shown()
+            if column.units == (Unit(WON_SIGN),):  # which `unit` gives
+                shown = [text.replace(WON_SIGN, "") for text in shown]
             if labels:
                 shown = [
                     f"{label}: {text}" if label else text for label, text in zip(map(" / ".join, zip(*labels)), shown)
@@ -65,9 +69,9 @@ class Result:
         if len(units) > 1 or (unit := units.pop()) == CLOCK or not unit.name or not self.items:
             return None
         column = self.values[0]
-        return (
-            None if column.texts is not None and column.shown(int(column.known.argmax()))[-1:].isalpha() else unit.name
-        )
+        if column.texts is not None and column.shown(int(column.known.argmax()))[-1:].isalpha():
+            return None
+        return unit.name.replace(WON_SIGN, "원")
 
     @property
     def cells(self) -> list[tuple[int, int, int]]:

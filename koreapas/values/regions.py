@@ -9,9 +9,19 @@ _PROVINCES = """
 경남 경상남도 gyeongsangnam-do; 제주 제주도 제주특별자치도 jeju jeju-do
 """
 PROVINCE_OF = {name: line.split()[0] for line in _PROVINCES.replace(";", "\n").splitlines() for name in line.split()}
+_CITIES = """
+수원 성남 의정부 안양 부천 광명 평택 동두천 안산 고양 과천 구리 남양주 오산 시흥 군포 의왕 하남 용인 파주 이천 안성 김포
+화성 양주 포천 여주 춘천 원주 강릉 동해 태백 속초 삼척 청주 충주 제천 천안 공주 보령 아산 서산 논산 계룡 당진 전주 군산
+익산 정읍 남원 김제 목포 여수 순천 나주 광양 포항 경주 김천 안동 구미 영주 영천 상주 문경 경산 창원 진주 통영 사천 김해
+밀양 거제 양산 서귀포
+"""
 SHARED_DISTRICTS = frozenset(["중구", "동구", "서구", "남구", "북구", "강서구", "고성군"])
 DISTRICT_ENDINGS = ("시", "군", "구")
 
 
 def is_region(name: str) -> bool:
     return name in PROVINCE_OF or (1 < len(name) < 7 and name.endswith((*DISTRICT_ENDINGS, "읍", "면", "동")))
+
+
+def is_province_or_city(name: str) -> bool:
+    return name in PROVINCE_OF or name.removesuffix("시") in _CITIES.split()

@@ -5,17 +5,21 @@ from collections.abc import Iterator
 
 from koreapas.language.question import is_grammar
 from koreapas.parsing.drafts import Draft
-from koreapas.parsing.fields import Field, unit_classes
+from koreapas.parsing.fields import SAMPLE, Field, unit_classes
 from koreapas.parsing.links import ASKS_A_CODE
-from koreapas.parsing.parts import last_of
+from koreapas.parsing.parts import last_of, union
 from koreapas.parsing.reading import Reading
 from koreapas.values.units import stated_unit
 
-_ASKED_UNIT = re.compile(r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔)")
+_ASKED_UNIT = re.compile(
+    r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔|병(?![원동상실])|벌|박스|상자)"
+)
 _NO_COUNTER = r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)"
 _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
+_TIMES = {"몇시(?![간도군즌])": r"\d:\d\d|\d ?시|^\d{3,4}$", "몇월": r"월|\d[-./]\d|^\d+$|[A-Za-z]{3}"}
+_RATE_WORD = re.compile("(?<=[가-힣]{2})(?<![법확])[률율]")
 _OF_ROWS = re.compile("행|줄|데이터|자료|레코드|기록")
 _COUNTED = {"quantity", "count", "people"}
 _NOT_COUNTED = {"rate", "money", "price", "area", "length", "heat", "latitude", "longitude"}
@@ -64,8 +68,13 @@ def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
         yield said(["몇명"])
     if origin.count() == 1 and any("names rows" in atom.field.traits for atom in origin.atoms):
         yield said(["몇(?:대|면|석|권|층|점)"])  # that one named thing holds
+    if any("value: whole names rows" in atom.part.features for atom in origin.atoms):
+        yield 0 if reading.question.cued("count") or reading.context else reading.question.cued("how_much")
     only_names_rows = all(atom.field.kind in ("text", "time") for atom in origin.atoms)
-    if reading.profile.is_grid and only_names_rows and not _OF_ROWS.search(reading.question.sentence.text):
+    has_figures = reading.profile.is_grid or (
+        reading.profile.view and any(one.measures for one in reading.profile.fields)
+    )
+    if has_figures and only_names_rows and not _OF_ROWS.search(reading.question.sentence.text):
         yield said(["건수|몇건|몇명|몇대|몇곳"])
 
 
@@ -173,6 +182,36 @@ def _other_kind_of_answer(reading: Reading, draft: Draft) -> Iterator[int]:
         yield reading.linked.said(["몇시(?![간도군즌])"]) * (not reading.links[measure.fields[0].place].pieces)
 
 
+def _no_time(reading: Reading, draft: Draft) -> Iterator[int]:
+    """몇 시 is not answered by a phone number, nor 몇 월 by a band of ages."""
+    one = draft.output
+    if one and one.kind in ("text", "code") and draft.shape.endswith("name") and not reading.links[one.place].pieces:
+        for asked, written in _TIMES.items():
+            has_times = any(re.search(written, word) for word in one.column.words[:SAMPLE])
+            yield 0 if has_times else reading.linked.said([asked])
+
+
+def _no_rate(reading: Reading, draft: Draft) -> Iterator[int]:
+    """불량률 is no count of things made."""
+    one, linked = _plain_field(draft), reading.linked
+    if one and draft.series.kind in ("number", "sum") and not {"rate", "percentages"} & {*one.classes, *one.traits}:
+        known = draft.state.read | linked.linked_pieces | linked.titled | union(linked.asides.values())
+        for found in _RATE_WORD.finditer(reading.question.sentence.text) if one.column.decimals == 0 else ():
+            pieces = reading.question.span(*found.span()).pieces
+            yield 0 if pieces & known else pieces
+
+
+def _other_level(reading: Reading, draft: Draft) -> Iterator[int]:
+    """어느 시도 is no district; and 대전과 광주 중에 is one of the two."""
+    one, origin = draft.output, draft.series.origin
+    if one and draft.shape == "top name" and "district" in one.classes:
+        provinces = [own for own in reading.profile.fields if "province" in own.classes and own.distinct > 1]
+        if provinces and not reading.question.cued("ask:district") & ~reading.question.cued("ask:province"):
+            yield reading.linked.said(["시도(?!별)(?=[는가를이단]|$)"])
+            if any(origin.pins(own) > 1 for own in provinces) and not reading.links[one.place].pieces:
+                yield reading.question.cued("among", "more")
+
+
 def _finer_than_asked(reading: Reading, draft: Draft) -> Iterator[int]:
     """연도별 is not a row for each month."""
     if draft.shape == "all both" and draft.output and reading.is_finer_than_asked(draft.output):
@@ -191,5 +230,8 @@ RULES = (
     _unread_base,
     _money_for_a_count,
     _other_kind_of_answer,
+    _no_time,
+    _no_rate,
+    _other_level,
     _finer_than_asked,
 )

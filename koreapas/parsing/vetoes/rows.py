@@ -10,6 +10,7 @@ from koreapas.parsing.reading import Reading
 from koreapas.values.regions import PROVINCE_OF
 
 _AGO = re.compile(r"(?<!\d)((?:[2-9]|[1-9]\d)(?:년|개월|달))전(?:보다|대비|에비)")
+_OF_A_SIZE = re.compile(r"(?<!\d)(\d)인(?:가구|세대|가족)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
@@ -87,6 +88,14 @@ def _unread_province(reading: Reading, draft: Draft) -> Iterator[int]:
             yield link.pieces
 
 
+def _unread_kind(reading: Reading, draft: Draft) -> Iterator[int]:
+    """1인 가구 are not all the households."""
+    question, known = reading.question, draft.state.read | reading.linked.titled | union(reading.linked.asides.values())
+    for found in _OF_A_SIZE.finditer(question.sentence.text):
+        number = question.span(*found.span(1)).pieces
+        yield number & ~known
+
+
 def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
     """10년 전보다 is not against any other period."""
     question = reading.question
@@ -96,6 +105,7 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
 
 RULES = (
     _unread_distance,
+    _unread_kind,
     _unread_province,
     _near_misses,
     _unmet_conditions,

@@ -8,6 +8,7 @@ from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import union
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Summary
+from koreapas.query.expressions.arithmetic import Share
 from koreapas.tables.stated_units import RATE
 
 
@@ -62,4 +63,17 @@ def _measures_added(reading: Reading, draft: Draft) -> Iterator[int]:
                 yield reading.question.cued("sum", "all", "mean") or 1 << 1
 
 
-RULES = (_loose_figures, _rates_added, _repeats_added, _measures_added)
+def _part_for_the_whole(reading: Reading, draft: Draft) -> Iterator[int]:
+    if isinstance(share := draft.series.value, Share) and share.part == share.whole:
+        yield reading.question.cued("share", "percent")
+
+
+def _share_of_one_row(reading: Reading, draft: Draft) -> Iterator[int]:
+    """Nobody asks what share of the rows the one row 서울 is."""
+    series, origin = draft.series, draft.series.origin
+    if series.kind == "share" and series.shape == "scalar" and not series.measure and origin.count() == 1:
+        is_named = any("names rows" in atom.field.traits for atom in origin.atoms)
+        yield reading.question.cued("share", "percent") * is_named
+
+
+RULES = (_part_for_the_whole, _share_of_one_row, _loose_figures, _rates_added, _repeats_added, _measures_added)

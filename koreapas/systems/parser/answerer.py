@@ -36,8 +36,7 @@ class ParserAnswerer:
         answer = replace(answer, warnings=[*answer.warnings, *unread_warnings(one.table for one in tables.values())])
         if answer.text is not None:
             return Asked(answer, decision.memory(threshold))
-        # What it was probably about still holds for a follow-up, which would otherwise be taken for the whole table.
-        return Asked(answer, memory if memory and answer.unread else decision.memory(None) or memory)
+        return Asked(answer, decision.memory_after_refusal(answer, memory))
 
     def decide(
         self,

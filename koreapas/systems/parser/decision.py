@@ -17,6 +17,7 @@ from koreapas.parsing.parse import Parse
 from koreapas.parsing.search import Candidate
 from koreapas.parsing.stacks import readings_by_table
 from koreapas.parsing.unread import unread_words
+from koreapas.parsing.vetoes.rules import leans_on_a_gap
 from koreapas.particles import with_particle
 from koreapas.systems.parser.desk import Memory
 from koreapas.tables.table import Table, name_of
@@ -24,6 +25,7 @@ from koreapas.tables.table import Table, name_of
 ALTERNATIVES = 3
 SHOWN = 40  # characters of each table's answer, in a refusal
 LIKELY_FAULT = 0.4  # from which a cell that cannot be read is the cause, whatever words are unread
+HALF_UNDERSTOOD = 0.45  # the confidence of a declined reading, from which a follow-up may build on it
 RIVAL = 0.4  # of the best reading's probability, from which another makes the question ambiguous
 UNFILLED = 4.0  # off the log-odds of a table that is a form still to be filled in
 ANSWERABLE_WEIGHT = 2.5
@@ -150,6 +152,13 @@ class Decision:
             return None
         return Memory(best.parse.reading.profile, context_after(best.parse.reading, best.candidate))
 
+    def memory_after_refusal(self, refusal: Answer, before: Memory | None) -> Memory | None:
+        """What it was probably about still holds, or a follow-up would be taken for the whole table."""
+        memory = before if before and refusal.unread else self.memory(None) or before
+        if memory and (refusal.unread or refusal.confidence < HALF_UNDERSTOOD):
+            return memory._replace(context=replace(memory.context, is_broken=True))
+        return memory
+
     def answer(self, threshold: float | None) -> Answer:
         best = self.best(threshold)
         others = [one for one in self.options if one is not best and one.candidate.items][:ALTERNATIVES]
@@ -177,6 +186,11 @@ class Decision:
         heat_map = HeatMap.of_cells(parse.reading.profile.table, [], 0.0)
         confidence = first.confidence if first and first.candidate.items else 0.0
         blank = Answer(self.question, None, [], confidence, heat_map=heat_map)
+        if first and (context := first.parse.reading.context) and leans_on_a_gap(context, first.candidate.draft):
+            explanation = (
+                "바로 앞 질문에 답하지 못해 무엇을 이어서 묻는지 알 수 없습니다. 조건을 모두 넣어 다시 물어 주세요."
+            )
+            return replace(blank, reason="unsure", explanation=explanation)
         is_faulty = first is not None and bool(first.candidate.fault) and first.confidence >= LIKELY_FAULT
         if not is_faulty and (unread := unread_words(parse)):
             words = with_particle(", ".join(f"'{word}'" for word in unread.words), "을")

@@ -7,8 +7,11 @@ import numpy as np
 
 from koreapas.tables.totals.names import is_province
 from koreapas.tables.totals.sums import MIN_PATTERN, Span
+from koreapas.values.regions import DISTRICT_ENDINGS
 
 NEARLY = 0.01
+FITTING_SHARE = 0.8  # of the provinces
+BRANCH_OFFICE = "출장소"
 
 
 def places_with_districts(written: Sequence[str], figures: np.ndarray, summed: dict[int, Span]) -> dict[int, Span]:
@@ -20,8 +23,8 @@ def places_with_districts(written: Sequence[str], figures: np.ndarray, summed: d
     cities, provinces = _followed(names, _is_ward_of), _followed(names, _is_district_of)
     found = {row: span for row, span in cities.items() if _is_near_sum(figures[row], figures[slice(*span)])}
     # A province's own office is listed in the same way, and is then neither their sum nor their mean.
-    fits = all(_is_sum_or_mean(figures[row], figures[slice(*span)]) for row, span in provinces.items())
-    return found | provinces if len(provinces) >= MIN_PATTERN and fits else found
+    fitting = sum(_is_sum_or_mean(figures[row], figures[slice(*span)]) for row, span in provinces.items())
+    return found | provinces if fitting >= max(MIN_PATTERN, FITTING_SHARE * len(provinces)) else found
 
 
 def _extends(place: str, name: str) -> bool:
@@ -30,11 +33,12 @@ def _extends(place: str, name: str) -> bool:
 
 
 def _is_district_of(place: str, name: str) -> bool:
-    return name.endswith(("시", "군", "구")) and is_province(place) and not is_province(name)
+    return name.endswith((*DISTRICT_ENDINGS, BRANCH_OFFICE)) and is_province(place) and not is_province(name)
 
 
 def _is_ward_of(place: str, name: str) -> bool:
-    return place.endswith("시") and name.endswith("구")
+    is_its_office = name.startswith(place) and name.endswith(BRANCH_OFFICE)
+    return place.endswith("시") and (name.endswith("구") or is_its_office)
 
 
 def _followed(names: Sequence[str], is_within: Callable[[str, str], bool]) -> dict[int, Span]:
