@@ -29,6 +29,7 @@ from lightning_modules.finetuning import Choices, DenotationsModule, FinetuningM
 
 ROUNDS = 10  # of searching, each of other tables
 SEARCHING_SHARE = 0.55  # of the steps, over which the rounds are spread
+LENGTHS = 8  # batches that are drawn and sorted, of which one is used, so that little of it is padding
 BIAS_RATE = 3  # times the others' learning rate, for weights that are a score in themselves
 
 
@@ -120,11 +121,11 @@ class ParsingModule(FinetuningModule):
 
     def training_step(self, share: Share) -> None:
         """An example's index stands for one of the lessons so far."""
-        lessons = self._numbered
-        places = np.random.default_rng([self.seed, self.global_step, self.global_rank]).integers(
-            len(lessons), size=len(share.indices)
-        )
-        self.optimise([[lessons[place] for place in places]], len(places))
+        rng, size = np.random.default_rng([self.seed, self.global_step, self.global_rank]), len(share.indices)
+        drawn = [self._numbered[place] for place in rng.integers(len(self._numbered), size=LENGTHS * size)]
+        drawn.sort(key=lambda one: len(one.role_priors))
+        start = size * rng.integers(LENGTHS)
+        self.optimise([drawn[start : start + size]], size)
 
     def loss_terms(self, piece: list[Numbered]) -> float:
         return len(piece)

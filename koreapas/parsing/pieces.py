@@ -10,6 +10,7 @@ from koreapas.parsing.reading import Linked
 
 TOPIC_SIGNS = 2  # headers that a topic is known by
 
+SPELLINGS = ("word ", "ends in ")  # how the features of a word's own letters begin
 _PLAIN = {"suffix", "filler"}
 # Cues that change an answer, so that it is wrong to pass over one.
 _WEIGHTY = {

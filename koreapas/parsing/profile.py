@@ -265,7 +265,11 @@ class Profile:
         """A column, one of its names such as 지역별, and the class of the members beside that."""
         found = []
         for one, members in pairwise(self.of_kind("text")[:4]):
-            kinds = [name for name in one.column.words if name.endswith("별")] if one.distinct <= FEW_VALUES else []
+            kinds = (
+                [name for name in one.column.words if name.endswith(("별", "분류"))]
+                if one.distinct <= FEW_VALUES
+                else []
+            )
             for name in kinds if len(kinds) > 1 else ():
                 own = members.column.take(np.flatnonzero(one.column.texts == name)).all_shown()
                 levels = place_levels(own) | {"age" for text in own[:1] if re.search(r"\d ?[대세]", text)}

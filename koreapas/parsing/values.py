@@ -8,7 +8,7 @@ from koreapas.language.hits import Hit
 from koreapas.language.names import HEADER, SUBJECT, Fit, Names, Spot
 from koreapas.language.question import Question, is_grammar
 from koreapas.language.sentence import squeezed
-from koreapas.parsing.fields import FEW_VALUES, Field
+from koreapas.parsing.fields import FEW_VALUES, PLACE_ENDINGS, Field
 from koreapas.parsing.parts import first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
 from koreapas.query.expressions.comparisons import Comparison, OneOf
@@ -175,7 +175,8 @@ def _among_rivals(link: ValueLink, links: list[ValueLink], headers: int) -> Valu
     if is_loose and "few values" not in link.field.traits and any(_is_its_category(one, link) for one in links):
         link = link._replace(features=[*link.features, "a category has it"], prior=link.prior - 2.0)
     in_addresses = [one.count for one in links if one.pieces == link.pieces and "address" in one.field.classes]
-    if link.features[0] != "whole" and link.count < max(in_addresses, default=0):
+    is_category = "few values" in link.field.traits or link.field.classes & {*PLACE_ENDINGS}
+    if link.features[0] != "whole" and not is_category and link.count < max(in_addresses, default=0):
         link = link._replace(features=[*link.features, "more addresses have it"], prior=link.prior - 2.0)
     rivals = [one for one in links if one.pieces & link.pieces == link.pieces and one.prior > link.prior + 0.1]
     standing = "outdone" if any(one.pieces != link.pieces for one in rivals) else "rival" if rivals else "best"

@@ -46,6 +46,8 @@ _ADDED: Settings = {
     "head.tapas.cell_selection_preference": 0.5,
     "head.tapas.average": "ratio",
     "head.parser.members": 1,
+    "head.parser.word_dropout": 0.0,
+    "head.parser.feature_dropout": 0.0,
     "head.parser.size": 96,
     "head.parser.max_features": 12000,
     "head.parser.dropout": 0.2,

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from koreapas.parsing.network import Network, role_priors
+from koreapas.parsing.pieces import SPELLINGS
 from koreapas.systems.blueprint import Blueprint
 from koreapas.systems.parser.lessons import Lesson
 from koreapas.systems.parser.member import Member, Numbered
@@ -45,6 +46,7 @@ class ParserNetwork(nn.Module):
         piece_places, places = (
             {name: at for at, name in enumerate(names)} for names in (self.piece_features, self.query_features)
         )
+        is_spelling = np.array([name.startswith(SPELLINGS) for name in self.piece_features], dtype=bool)
         examples = []
         for one in found:
             pieces = np.array(
@@ -61,6 +63,7 @@ class ParserNetwork(nn.Module):
                 Numbered(
                     pieces[:, 0],
                     pieces[:, 1],
+                    is_spelling[pieces[:, 0]],
                     role_priors(one.is_content),
                     features,
                     counts,

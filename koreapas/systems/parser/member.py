@@ -22,6 +22,7 @@ class Numbered(NamedTuple):
 
     piece_features: np.ndarray
     piece_of_feature: np.ndarray
+    is_spelling: np.ndarray  # of each of those features
     role_priors: np.ndarray
     features: np.ndarray  # the distinct ones
     counts: np.ndarray  # (candidates, features)
@@ -62,6 +63,10 @@ class Member(nn.Module):
             np.concatenate([one.piece_of_feature + at * length for at, one in enumerate(batch)])
         ).to(device)
         kept = functional.dropout(torch.ones(len(features), 1, device=device), dropout / 2)
+        if self.training:  # a word that it has never seen must be read by its links alone
+            is_spelling = torch.from_numpy(np.concatenate([one.is_spelling for one in batch])).to(device)
+            is_unseen = torch.rand(count * length, device=device) < self.settings.word_dropout
+            kept = kept * ~(is_spelling & is_unseen[owners])[:, None]
         summed = torch.zeros(count * length, self.settings.size, device=device).index_add(
             0, owners, functional.embedding(features, self.embedding) * kept
         )
@@ -95,6 +100,10 @@ class Member(nn.Module):
         worths = (
             self.feature_bias[features]
             + (functional.embedding(features, self.feature_vectors) @ whole[..., None])[..., 0]
+        )
+        # Real tables have more near rivals than ours, so no one feature may be enough to settle a question.
+        counts = (
+            counts * functional.dropout(torch.ones_like(worths), self.settings.feature_dropout, self.training)[:, None]
         )
         score, bias = (counts @ torch.stack([worths, self.feature_harm[features]], dim=2)).unbind(2)
         is_unread = (roles == 0) & is_piece[:, None]

@@ -20,6 +20,8 @@ class ParserSettings:
     size: int = 96
     max_features: int = 12000
     dropout: float = 0.2
+    word_dropout: float = 0.5
+    feature_dropout: float = 0.25
     bias_penalty: float = 0.5
     vector_penalty: float = 30.0
     missed_weight: float = 0.3
