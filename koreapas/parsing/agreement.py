@@ -33,6 +33,8 @@ def agreement(reading: Reading, draft: Draft, result: Result | None) -> Signs:
         signs[f"result: echo from {draft.shape}"] = 0.0 if "top" in draft.shape else -1.5
     if column.kind == Kind.NUMBER and len(items) == 1 and column.texts is None:
         name = f"result: {_size_of(column)} {draft.series.kind}"
+        if reading.question.sentence.text.isascii() and reading.question.cued("percent", "share", "ratio"):
+            signs[f"{name} for a rate"] = 0.0
         signs[name] = -2.0 * (name == "result: hundred share")  # the part was taken for the whole too
     return signs | _mismatches(reading, draft, kind, bool(result.keys), len(items))
 

@@ -60,12 +60,12 @@ def selections(reading: Reading, width: int) -> list[Selection]:
 
 def _described(reading: Reading, width: int) -> list[Selection]:
     found: dict[frozenset[Expression], Selection] = {}
-    for taken in described_rows(reading):
+    for taken, fit in described_rows(reading):
         groups = {atom: group for atom in taken if (group := group_of(reading, atom))}
-        state = reading.extend(State(), *(atom.part for atom in groups), reading.note("rows: described"))
+        state = reading.extend(State(), *(atom.part for atom in groups), fit)
         atoms = sorted(groups, key=lambda atom: atom.anchor)
         found.setdefault(frozenset(atom.condition for atom in atoms), next(_gathered(reading, state, atoms, groups)))
-    return reading.scorer.likeliest([*found.values()], width + 2, lambda one: one.state)
+    return reading.scorer.likeliest([*found.values()], width + 4, lambda one: one.state)
 
 
 def _either(one: Group, other: Group) -> Group:
