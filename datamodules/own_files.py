@@ -12,8 +12,8 @@ from koreapas.datasets.own_questions import QUESTIONS_FILE, read_own_questions
 from koreapas.errors import KoreapasError
 from koreapas.files import read_text
 from koreapas.generation.questions.wording import Wording
+from koreapas.outputs import is_ours
 from koreapas.storage.migrations import RUN_VERSION_KEY
-from koreapas.storage.outputs import is_ours
 from koreapas.tables.readers.reading import read_files, table_files
 
 MIN_QUESTIONS_TO_TEST = 50  # with fewer, all of the user's questions are trained on

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from koreapas.cli.terminal import show_answer
+from koreapas.cli.answering import show_answer
 from koreapas.generation.questions.embedded import embedded_tables
 from koreapas.loading.load import load
 
@@ -12,8 +12,9 @@ QUESTIONS = ["용산구의 세대 수는?", "면적이 가장 넓은 구는 어�
 
 def demonstrate(model: Path) -> None:
     print()
-    for answer in load(model).ask_all(embedded_tables()[0], QUESTIONS):
-        show_answer(answer)
+    tables = embedded_tables()[:1]
+    for answer in load(model).ask_all(tables, QUESTIONS):
+        show_answer(answer, tables)
     print('Ask your own file:  koreapas ask FILE "QUESTION"')
     print("Or in a browser:    koreapas serve")
     print(f"Those use the default model, which has learnt from more. For this one, add --model {model}")

@@ -8,9 +8,9 @@ from omegaconf import DictConfig
 
 from datamodules.base import RunDataModule
 from experiments.run_folder import Digests
+from koreapas.outputs import existing
 from koreapas.storage.digests import content_digest
 from koreapas.storage.model_folder import is_model_folder
-from koreapas.storage.outputs import existing
 
 
 def data_class(config: DictConfig) -> type[RunDataModule]:

@@ -13,8 +13,8 @@ from experiments.run_folder import Digests, RunFolder
 from experiments.tracking import is_main_process
 from koreapas.atomic import remove
 from koreapas.errors import KoreapasError
+from koreapas.outputs import input_within
 from koreapas.storage.migrations import RETIRED_HEADS
-from koreapas.storage.outputs import input_within
 
 _WAY_OUT = "choose another output_dir, or add overwrite=true to start again"
 

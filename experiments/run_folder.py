@@ -10,9 +10,9 @@ from experiments.configuration import flatten
 from koreapas.evaluation.predictions import is_predictions
 from koreapas.evaluation.runs import is_metrics
 from koreapas.files import write_text
+from koreapas.outputs import is_ours
 from koreapas.storage.migrations import RUN_VERSION, RUN_VERSION_KEY, Settings, migrate_run
 from koreapas.storage.model_folder import is_model_folder
-from koreapas.storage.outputs import is_ours
 
 # These may change between a run and its resumption, since they change no batch.
 RESUME_MAY_CHANGE = (

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -22,12 +22,12 @@ def record_fault(error: BaseException) -> str:
 
 
 @contextmanager
-def one_line_errors() -> Iterator[None]:
+def one_line_errors(say: Callable[[str], str] = str) -> Iterator[None]:
     """End a command with one line on standard error, and no traceback, if the user can mend the cause."""
     try:
         yield
     except (KoreapasError, OSError) as error:
-        print("error:", *str(error).split(), file=sys.stderr)
+        print(say(" ".join(["error:", *str(error).split()])), file=sys.stderr)
         raise SystemExit(1) from None
 
 

@@ -1,6 +1,9 @@
 """The two normal forms of text that the whole library shares."""
 
+import re
 import unicodedata
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def compose(text: str) -> str:
@@ -18,3 +21,8 @@ def tidy_all(cells: list[str]) -> list[str]:
     joined = f"|{'|'.join(cells)}|"
     is_spaced_well = joined.isprintable() and "  " not in joined and " |" not in joined and "| " not in joined
     return cells if is_spaced_well and unicodedata.is_normalized("NFC", joined) else [tidy(cell) for cell in cells]
+
+
+def printable(text: str) -> str:
+    """With a space for each control character, which a terminal would obey and XML cannot hold."""
+    return _CONTROL.sub(" ", text)

@@ -4,10 +4,14 @@ from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from koreapas.answers.display import source_of
 from koreapas.answers.heat_map import HeatMap
 from koreapas.answers.operations import Cells, Result
 from koreapas.answers.places import Place
+from koreapas.charts.chart import Chart
 from koreapas.query.query import Query
+from koreapas.query.result import ResultColumn
+from koreapas.query.steps.rows import Top
 
 if TYPE_CHECKING:
     import polars
@@ -88,15 +92,29 @@ class Answer:
     explanation: str = field(default="", repr=False)  # in Korean
     unread: list[str] = field(default_factory=list)  # the words for which it declined
     warnings: list[str] = field(default_factory=list)
-    columns: dict[str, list[Any]] | None = field(default=None, repr=False)  # of a query's result
+    planner: str | None = None  # the language model that wrote its query, if one did
+    readings: list[Query] = field(default_factory=list, repr=False)  # that it could not choose among
+    columns: list[ResultColumn] = field(default_factory=list, repr=False)  # of a query's result
+    ranking: list[ResultColumn] = field(default_factory=list, repr=False)  # its names, with the figures that rank them
 
     @property
     def result(self) -> "polars.DataFrame":
         import polars
 
-        if self.columns is None:
+        if not self.columns:
             return polars.DataFrame({"answer": self.items}, schema={"answer": polars.String})
-        return polars.DataFrame(self.columns)
+        return polars.DataFrame({column.name: column.plain for column in self.columns})
+
+    @property
+    def is_worth_a_chart(self) -> bool:
+        """It has several figures, and something to call them by."""
+        columns = self.ranking or self.columns
+        return len({one.is_figure for one in columns}) == 2 and len(self.items) > 1 and len(columns[0].texts) > 1
+
+    def chart(self) -> Chart:
+        """A line for periods, and bars for groups and ranks. Its `save` writes svg, png or html."""
+        is_ranked = self.query is not None and any(isinstance(step, Top) for step in self.query.steps[-3:])
+        return Chart.of(self.ranking or self.columns, self.question or self.explanation, source_of(self), is_ranked)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -115,6 +133,7 @@ class Answer:
             "explanation": self.explanation,
             "unread": self.unread,
             "warnings": self.warnings,
+            "planner": self.planner,
         }
 
     def _repr_html_(self) -> str:

@@ -59,5 +59,6 @@ def answer_of(
             *result.warnings,
             *reading_warnings(tables[at] for at in sorted({cell.table for cell in cells} or {result.start})),
         ],
-        columns=result.by_column(),
+        columns=result.columns(),
+        ranking=result.ranking(),
     )

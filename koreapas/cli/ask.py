@@ -1,8 +1,5 @@
 """koreapas ask."""
 
-import sys
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,22 +7,27 @@ import typer
 
 from koreapas.cli.options import (
     CacheOption,
+    ChartOption,
     DateOrderOption,
     DeviceOption,
     HeaderRowsOption,
     JsonOption,
     MoreFilesOption,
     OptionalModel,
+    OutOption,
     OverwriteOption,
+    PlannerModelOption,
+    PlannerOption,
+    PlannerTimeoutOption,
     SheetOption,
     TableOption,
+    planner_at,
     print_json,
 )
+from koreapas.cli.speech import LanguageOption
 from koreapas.errors import KoreapasError
-from koreapas.storage.outputs import check_output
 
 if TYPE_CHECKING:
-    from koreapas.answers.answer import Answer
     from koreapas.tables.table import Table
 
 
@@ -37,7 +39,8 @@ def ask(
     question_file: Annotated[
         Path | None, typer.Option("--questions", help="A text, CSV or Excel file of questions.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="Write the answers to this .csv or .xlsx file.")] = None,
+    out: OutOption = None,
+    chart: ChartOption = None,
     overwrite: OverwriteOption = False,
     decline: Annotated[bool, typer.Option(help="Give no answer when the model is unsure.")] = True,
     min_confidence: Annotated[
@@ -51,70 +54,44 @@ def ask(
     device: DeviceOption = None,
     as_json: JsonOption = False,
     conversation: Annotated[
-        bool,
-        typer.Option(
-            "--conversation", "-c", help="Each question may follow up the last. With none, they are typed in."
-        ),
+        bool, typer.Option("--conversation", "-c", help="Each question may follow up the last.")
     ] = False,
+    planner: PlannerOption = None,
+    planner_model: PlannerModelOption = None,
+    planner_timeout: PlannerTimeoutOption = 60,
+    lang: LanguageOption = None,
 ) -> None:
-    """Answer questions from the tables of one or more files."""
-    from koreapas.answers.of_result import unread_warnings
+    """Answer questions from the tables of files or folders. With no question, they are typed in."""
+    from koreapas.cli.answering import show_answer
     from koreapas.cli.question_files import read_questions
-    from koreapas.cli.terminal import show_answer
-    from koreapas.exports.sheets import WRITERS, is_answers, write_answers
+    from koreapas.cli.saving import Outputs
+    from koreapas.cli.talking import answers_to, typed_conversation
     from koreapas.loading.load import load
     from koreapas.loading.model import check_question
 
     questions = [*(questions or []), *(read_questions(question_file) if question_file else [])]
-    is_typed = conversation and not questions
-    if not questions and not is_typed:
-        raise KoreapasError("there is no question; give one after the file, or a file of them with --questions")
+    if question_file and not questions:
+        raise KoreapasError(f"{question_file} has no question")
     for question in questions:
         check_question(question)
-    if out and out.suffix.lower() not in WRITERS:
-        raise KoreapasError(f"--out {out} must end in .csv or .xlsx")
-    if out:
-        inputs = [file, *(more_files or []), question_file, model]
-        check_output(out, is_answers, inputs, overwrite, replaces_ours=False)
-    tables = tables_at(
-        [file, *(more_files or [])],
-        [*filter(None, [out, question_file])],
-        cache=cache,
-        sheet=sheet,
-        table=table,
-        header_rows=header_rows,
-        date_order=date_order,
-    )
-
-    loaded = load(model, device=device)
-    if conversation:
-        talk = loaded.conversation(tables, decline=decline, min_confidence=min_confidence)
-        answers: Iterable[Answer] = map(talk.ask, _typed_questions() if is_typed else questions)
+    files, second = [file, *(more_files or [])], planner_at(planner, planner_model, planner_timeout)
+    outputs = Outputs(out, chart, [*files, question_file, model], overwrite)
+    outputs.check(len(questions))
+    options = {"sheet": sheet, "table": table, "header_rows": header_rows, "date_order": date_order}
+    tables = tables_at(files, [*filter(None, [out, question_file])], cache=cache, **options)
+    loaded, limits = load(model, device=device), {"decline": decline, "min_confidence": min_confidence}
+    if questions:
+        given = answers_to(questions, loaded, tables, limits, second, conversation)
     else:
-        answers = loaded.ask_all(tables, questions, decline=decline, min_confidence=min_confidence)
-
-    if not (out or as_json):
-        for answer in answers:
-            show_answer(answer)
-        return
-    answers = list(answers)
-    if out:
-        write_answers(out, answers)
-        for warning in unread_warnings(tables):
-            print(f"warning: {warning}", file=sys.stderr)
+        given = typed_conversation(loaded, tables, limits, second)
+    answers = []
+    for answer in given:
+        answers.append(answer)
+        if not as_json and not (out and questions):
+            show_answer(answer, tables)
     if as_json:
         print_json([answer.to_dict() for answer in answers])
-    else:
-        print(
-            f"{sum(answer.text is not None for answer in answers):,} of {len(answers):,} questions answered, in {out}"
-        )
-
-
-def _typed_questions() -> Iterator[str]:
-    """Until an empty line."""
-    if sys.stdin.isatty():
-        print("Type a question, and then follow-ups. An empty line ends it.", file=sys.stderr)
-    return takewhile(bool, map(str.strip, sys.stdin))
+    outputs.write(answers, tables, is_quiet=as_json)
 
 
 def tables_at(paths: list[Path], leave_out: list[Path], **options: Any) -> list["Table"]:
@@ -122,6 +99,7 @@ def tables_at(paths: list[Path], leave_out: list[Path], **options: Any) -> list[
 
     tables = read_paths([path.expanduser() for path in paths], leave_out, **options)
     if not any(table.rows for table in tables):
-        lack = "no rows under its header" if tables else "no table"
-        raise KoreapasError(f"{paths[0]} has {lack}; see it with koreapas read")
+        if tables:
+            raise KoreapasError(f"{paths[0]} has no rows under its header; see it with koreapas read")
+        raise KoreapasError(f"{paths[0]} has no table; see it with koreapas read")
     return tables

@@ -8,7 +8,7 @@ import typer
 
 from koreapas.cli.multihop import AliasesOption
 from koreapas.cli.options import DeviceOption, JsonOption, OptionalModel, OverwriteOption, print_figures, print_json
-from koreapas.storage.outputs import Inputs, check_output
+from koreapas.outputs import Inputs, check_output
 
 
 class Format(StrEnum):

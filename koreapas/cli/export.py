@@ -9,7 +9,7 @@ import typer
 
 from koreapas.cli.options import ModelOption
 from koreapas.errors import KoreapasError
-from koreapas.storage.outputs import check_new_folder
+from koreapas.outputs import check_new_folder
 
 
 def export(

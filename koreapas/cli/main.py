@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Any
 
 import typer
 
@@ -13,6 +14,7 @@ from koreapas.cli import (
     corpus,
     evaluate,
     export,
+    mcp,
     mlm_accuracy,
     multihop,
     query,
@@ -21,7 +23,10 @@ from koreapas.cli import (
     serve,
     synthesize,
 )
+from koreapas.cli.speech import LanguageOption, language_among, translate
 from koreapas.errors import KoreapasError, one_line_errors, orderly_exit
+from koreapas.extras import naming_extras
+from koreapas.translation.messages import choose_language
 
 app = typer.Typer(
     help="Answer questions about Korean tables.",
@@ -33,6 +38,7 @@ app.command()(ask.ask)
 app.command()(query.query)
 app.command()(read.read)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.command()(synthesize.synthesize)
 app.command()(evaluate.evaluate)
 app.command()(annotate.annotate)
@@ -44,12 +50,28 @@ app.add_typer(multihop.app, name="multihop")
 app.command()(mlm_accuracy.mlm_accuracy)
 
 
+@app.callback()
+def _before_any_command(lang: LanguageOption = None) -> None:
+    pass
+
+
+def _translate_help(command: Any) -> None:
+    for one in (command, *command.params):
+        one.help = one.help and translate(one.help)
+    for inner in getattr(command, "commands", {}).values():
+        _translate_help(inner)
+
+
 def main() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in cp949, which lacks many characters
-    with one_line_errors(), orderly_exit():
+    arguments, command = sys.argv[1:] or ["--help"], typer.main.get_command(app)
+    choose_language(language_among(arguments))
+    if "--help" in arguments:
+        _translate_help(command)
+    with one_line_errors(translate), orderly_exit(), naming_extras():
         try:
-            sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+            sys.exit(command.main(arguments, standalone_mode=False))
         except typer.TyperException as error:
             raise KoreapasError(f"{error.format_message()} See --help.") from error

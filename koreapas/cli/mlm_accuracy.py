@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from koreapas.cli.options import JsonOption, OverwriteOption, print_json
-from koreapas.storage.outputs import check_output
+from koreapas.outputs import check_output
 
 
 def mlm_accuracy(

@@ -7,7 +7,7 @@ import typer
 
 from koreapas.cli.options import DeviceOption, JsonOption, ModelOption, print_figures, print_json
 from koreapas.errors import KoreapasError
-from koreapas.storage.outputs import check_new_folder
+from koreapas.outputs import check_new_folder
 
 app = typer.Typer(help="Build, score and answer multi-hop questions with evidence.", rich_markup_mode=None)
 

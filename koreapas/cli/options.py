@@ -2,9 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from koreapas.assistants.planner import Planner
 
 ModelOption = Annotated[str, typer.Option("--model", "-m", help="A model folder, a .ckpt file or a hub id.")]
 OptionalModel = Annotated[
@@ -21,6 +24,25 @@ SheetOption = Annotated[str | None, typer.Option(help="Only this sheet: its name
 TableOption = Annotated[int | None, typer.Option(min=0, help="Only this table of the file, from 0.")]
 HeaderRowsOption = Annotated[int | None, typer.Option(min=0, help="How many rows the header has, under any title.")]
 DateOrderOption = Annotated[str | None, typer.Option(help="ymd, mdy or dmy, for dates such as 03/01/24.")]
+
+
+OutOption = Annotated[
+    Path | None, typer.Option(help="Write the answers to this .xlsx, .docx, .hwpx, .html or .csv file.")
+]
+ChartOption = Annotated[Path | None, typer.Option(help="Draw the answer in this .svg, .png or .html file.")]
+PlannerOption = Annotated[
+    str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server that may plan what is declined.")
+]
+PlannerModelOption = Annotated[str | None, typer.Option(help="The planner's model. By default, its first.")]
+PlannerTimeoutOption = Annotated[float, typer.Option(min=0.1, help="Seconds to wait for the planner.")]
+
+
+def planner_at(url: str | None, model: str | None, timeout: float) -> "Planner | None":
+    if url is None:
+        return None
+    from koreapas.assistants.planner import Planner
+
+    return Planner(url, model, timeout)
 
 
 def print_json(content: Any) -> None:

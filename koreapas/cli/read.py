@@ -15,6 +15,7 @@ from koreapas.cli.options import (
     TableOption,
     print_json,
 )
+from koreapas.cli.speech import LanguageOption, phrase, translate
 
 
 def read(
@@ -26,15 +27,16 @@ def read(
     rows: Annotated[int, typer.Option(min=0, help="Rows to show of each table; --json has them all.")] = 10,
     cache: CacheOption = True,
     as_json: JsonOption = False,
+    lang: LanguageOption = None,
 ) -> None:
     """Show the tables of a file or a folder as a model will see them."""
     from koreapas.tables.readers.reading import read_tables
 
     tables = read_tables(file, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order, cache=cache)
     for unread in tables[0].source.unread_files if tables and tables[0].source else ():
-        print(f"warning: {unread.cause}", file=sys.stderr)
+        print(phrase("warning: {}", translate(unread.cause)), file=sys.stderr)
     if not tables:
-        print(f"{file} has no table with a header and rows.", file=sys.stderr)
+        print(phrase("{} has no table with a header and rows.", file), file=sys.stderr)
     if as_json:
         from koreapas.tables.description import describe
 

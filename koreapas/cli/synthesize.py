@@ -7,7 +7,7 @@ import typer
 
 from koreapas.cli.options import JsonOption, OverwriteOption, print_json
 from koreapas.errors import KoreapasError
-from koreapas.storage.outputs import check_output
+from koreapas.outputs import check_output
 
 
 def synthesize(

@@ -12,8 +12,8 @@ import polars as pl
 from koreapas.atomic import atomic
 from koreapas.errors import KoreapasError, first_line
 from koreapas.files import read_json
+from koreapas.outputs import Inputs, Recogniser, check_output
 from koreapas.storage.migrations import CORPUS_VERSION, CORPUS_VERSION_KEY, migrate_corpus
-from koreapas.storage.outputs import Inputs, Recogniser, check_output
 from koreapas.tables.fingerprints import CELL_END, fingerprint_of_cells
 
 MANIFEST_FILE, SUMMARY_FILE, SKIPPED_FILE = "corpus.json", "summary.json", "skipped.jsonl"

@@ -11,8 +11,8 @@ import polars as pl
 from koreapas.errors import KoreapasError, record_fault
 from koreapas.evaluation.predictions import read_predictions, under_scores
 from koreapas.files import read_json
+from koreapas.outputs import is_ours
 from koreapas.storage.migrations import METRICS_VERSION_KEY, migrate_metrics
-from koreapas.storage.outputs import is_ours
 
 # Runs are comparable if they agree in these settings, leaving aside the ones that are ablated.
 _RECIPE = (

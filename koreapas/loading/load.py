@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from koreapas.errors import KoreapasError, first_line
+from koreapas.extras import naming_extras
 from koreapas.loading.blueprints import read_blueprint
 from koreapas.loading.default import DEFAULT_MODEL, DEFAULT_NAME, read_arrays
 from koreapas.loading.model import Model
@@ -26,6 +27,7 @@ _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WAY_OUT = "give a run's model folder, or no model at all for the default one"
 
 
+@naming_extras()
 def load(source: str | Path | None = None, *, device: str | None = None) -> Model:
     """A model that answers questions, or annotates or encodes tables.
 

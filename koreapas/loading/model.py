@@ -1,7 +1,7 @@
 """A loaded model."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from koreapas.answers.annotation import Annotation
 from koreapas.answers.answer import Answer, Choice
+from koreapas.answers.of_result import answer_of, unread_warnings
 from koreapas.datasets.example import Example
 from koreapas.datasets.two_wiki import Context, Prediction, parse_context
 from koreapas.encoding.batch import Batch, collate, split_outputs, within_budget
@@ -17,14 +18,19 @@ from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.errors import KoreapasError
 from koreapas.loading.default import default_parser
+from koreapas.query.executor import Executor
+from koreapas.query.query import Query
+from koreapas.query.result import Result
 from koreapas.systems.answering.answerer import Answerer
 from koreapas.systems.blueprint import Blueprint
 from koreapas.systems.parser.checking import Checked
+from koreapas.systems.parser.desk import Memory
 from koreapas.systems.system import AnswersQuestions
 from koreapas.systems.tabert.vectors import Vectors
 from koreapas.tables.frames import as_table
 from koreapas.tables.table import Table
 from koreapas.text import tidy
+from koreapas.translation.messages import progress_label
 
 # The one step that needs a tensor library: from a batch to the head's outputs.
 Backend = Callable[[Batch[np.ndarray]], dict[str, np.ndarray]]
@@ -66,7 +72,7 @@ class Model:
             check_question(question)
         answerer, tables = self.answerer, self._index(table)
         threshold = self._threshold(decline, min_confidence)
-        progress = tqdm(questions, "Answering", leave=False, delay=2, disable=len(questions) < 10)
+        progress = tqdm(questions, progress_label("Answering"), leave=False, delay=2, disable=len(questions) < 10)
         return [answerer.answer(question, tables, threshold, None).answer for question in progress]
 
     def conversation(self, table: Any, *, decline: bool = True, min_confidence: float | None = None) -> "Conversation":
@@ -126,6 +132,10 @@ class Model:
             Answerer(self.blueprint, self._run), default_parser, system.answering.abilities(self.blueprint).computes
         )
 
+    def forget_tables(self) -> None:
+        """Let go of the last tables that were asked, which are kept so that the next question on them is quick."""
+        self._last_asked = {}
+
     def _threshold(self, decline: bool, min_confidence: float | None) -> float | None:
         if not decline:
             return None
@@ -160,10 +170,18 @@ class Conversation:
     _memory: Any = None
 
     def ask(self, question: str) -> Answer:
-        """It may go on from the last or start afresh. One that is declined leaves the answer before it in place."""
+        """It may go on from the last or start afresh."""
         check_question(question)
         answer, self._memory = self._answerer.answer(question, self._tables, self._threshold, self._memory)
         return answer
+
+    def revise(self, query: Query) -> Answer:
+        """Run a changed form of the last answer's query, from which a follow-up then goes on."""
+        tables = {place: one.table for place, one in self._tables.items()}
+        answer = answer_of(Result.of(query, Executor(tables)), tables)
+        is_its_table = isinstance(self._memory, Memory) and self._memory.profile.source.table == query.table
+        self._memory = self._memory.revised(query) if is_its_table else None
+        return replace(answer, warnings=[*answer.warnings, *unread_warnings(tables.values())])
 
     def reset(self) -> None:
         self._memory = None

@@ -14,10 +14,8 @@ from koreapas.storage.model_folder import ENCODER_GRAPH, HEAD_GRAPH
 
 class OnnxBackend:
     def __init__(self, folder: Path) -> None:
-        try:
-            import onnxruntime
-        except ImportError as error:
-            raise KoreapasError(f"{folder} is an exported model; install onnxruntime to run it") from error
+        import onnxruntime
+
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3

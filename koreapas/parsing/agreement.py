@@ -9,6 +9,7 @@ from koreapas.parsing.reading import Context, Reading
 from koreapas.parsing.vetoes.rules import points_at_nothing
 from koreapas.query.node import Expression
 from koreapas.query.result import Result
+from koreapas.query.steps.rows import Distinct, Top
 from koreapas.tables.column import Column, Kind
 
 FEW, SEVERAL = 5, 30  # items
@@ -36,6 +37,10 @@ def agreement(reading: Reading, draft: Draft, result: Result | None) -> Signs:
         if reading.question.sentence.text.isascii() and reading.question.cued("percent", "share", "ratio"):
             signs[f"{name} for a rate"] = 0.0
         signs[name] = -2.0 * (name == "result: hundred share")  # the part was taken for the whole too
+    if any(isinstance(step, Top) and 1 < step.count > len(items) for step in result.query.steps) and isinstance(
+        result.query.steps[-1], Distinct
+    ):
+        signs["mismatch: fewer names than asked"] = -6.0  # the three largest sales were all of one item
     return signs | _mismatches(reading, draft, kind, bool(result.keys), len(items))
 
 

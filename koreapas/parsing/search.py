@@ -1,8 +1,10 @@
 """The beam: conditions, then figures, then what is asked of them. The best drafts are run."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import takewhile
 
 from koreapas.errors import KoreapasError
 from koreapas.language.amounts import Format
@@ -25,6 +27,7 @@ from koreapas.tables.column import CellFault, Kind
 from koreapas.values.units import stated_unit
 
 AS_IF_SOUND = 3.5  # a file that cannot be read makes no other reading likelier
+_DATED_MONTH = re.compile(r"(\d{4})-(\d\d)(: .*|)")
 SERIES_SLACK = 1.0  # what an ending may gain beyond the promise of its series
 
 
@@ -51,15 +54,23 @@ class Candidate:
     def items(self) -> list[str]:
         return self.result.items if self.result else []
 
-    @property
+    @cached_property
     def outcome(self) -> frozenset[str] | str:
         """The same for two that give the same answer, or fail in the same way."""
-        return self.fault or frozenset(self.items)
+        return self.fault or frozenset(_without_their_year(self.items))
 
     @property
     def cells(self) -> list[tuple[int, int]]:
         result = self.repeating or self.result
         return [(row, column) for _, row, column in result.cells] if result else []
+
+
+def _without_their_year(items: list[str]) -> list[str]:
+    """Within one year, the group 2024-03 is the group 3월."""
+    months = [*takewhile(bool, map(_DATED_MONTH.fullmatch, items))]
+    if len(months) < len(items) or len({one[1] for one in months if one}) > 1:
+        return items
+    return [f"{int(one[2])}월{one[3]}" for one in months if one]
 
 
 def search(reading: Reading, effort: Effort) -> list[Candidate]:

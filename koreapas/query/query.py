@@ -59,11 +59,19 @@ class Query(Node):
 
     def explanation(self, left_out: Sequence[str] = ()) -> str:
         """One Korean sentence. `left_out` names the totals that did not count."""
-        *before, last = (step.clause() for step in self.steps)
+        *before, last = (step.clause() for step in self.steps[: len(self.steps) - self._ends_in_an_echo])
         parts = [f"{with_particle(clause.subject, '을')} {clause.going_on}" for clause in before]
         if left_out:
             parts.insert(0, f"{', '.join(left_out[:NAMED_TOTALS])}{' 등의' * (len(left_out) > NAMED_TOTALS)} 행은 빼고")
         return ", ".join([*parts, f"{with_particle(last.subject, '을')} {last.ending}."])
+
+    @property
+    def _ends_in_an_echo(self) -> bool:
+        """Its last step only selects all that the one before it has worked out."""
+        match self.steps[-2:]:
+            case (Summarize(values, by), Select(columns)):
+                return columns == tuple(ColumnName(_name(one)) for one in (*by, *values))
+        return False
 
     @property
     def operation(self) -> str:

@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from koreapas.errors import KoreapasError
 from koreapas.query.executor import Executor
 from koreapas.query.query import Query
 from koreapas.query.scope import Caution, LeftOut
+from koreapas.query.steps.columns import Select
+from koreapas.query.steps.rows import Distinct, Sort, Top
 from koreapas.tables.column import EXACT_FLOATS, Column, Kind
+from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.typed import TypedTable
 from koreapas.values.periods import Grain, Period
 from koreapas.values.units import CLOCK, Unit
@@ -18,19 +22,31 @@ from koreapas.values.units import CLOCK, Unit
 WON_SIGN = "₩"
 
 
+class ResultColumn(NamedTuple):
+    """One of a result's columns, apart from the tables that it came from."""
+
+    name: str
+    kind: Kind
+    is_figure: bool  # an amount, and no key, year or time of day
+    unit: str
+    texts: list[str]
+    numbers: list[float | None]  # a period's is its start
+    plain: list[Any]  # of one Python type
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     query: Query
     table: TypedTable
     notes: list[str]
-    sources: dict[int, int]  # from the id of a table that was typed to its place among those that were given
+    executor: Executor
     start: int  # the place of the one that it began with
 
     @classmethod
     def of(cls, query: Query, executor: Executor) -> "Result":
         notes: list[str] = []
         table = executor.run(query.steps, query.table, notes)
-        return cls(query, table, notes, executor.shelf.sources, executor.place_of(query.steps, query.table))
+        return cls(query, table, notes, executor, executor.place_of(query.steps, query.table))
 
     @cached_property
     def keys(self) -> list[Column]:
@@ -51,9 +67,7 @@ class Result:
         by_column = []
         for column in values:
             labels = [*keys, *[[column.name] * len(column)] * (len(values) > 1)]
-            shown = column.all_shown()
-            if column.units == (Unit(WON_SIGN),):  # which `unit` gives
-                shown = [text.replace(WON_SIGN, "") for text in shown]
+            shown = _shown(column)
             if labels:
                 shown = [
                     f"{label}: {text}" if label else text for label, text in zip(map(" / ".join, zip(*labels)), shown)
@@ -79,7 +93,9 @@ class Result:
         found: dict[tuple[int, int, int], None] = {}
         for column in (*self.values, *self.keys):
             for table, rows, place in column.lineage.cells(np.arange(len(self.table))):
-                found |= dict.fromkeys(zip(repeat(self.sources[id(table)]), rows.tolist(), repeat(place)))
+                found |= dict.fromkeys(
+                    zip(repeat(self.executor.shelf.sources[id(table)]), rows.tolist(), repeat(place))
+                )
         return list(found)
 
     @property
@@ -88,7 +104,9 @@ class Result:
         found = (
             one for column in (*self.values, *self.keys) for one in column.lineage.cells(np.arange(len(self.table)))
         )
-        return next(((self.sources[id(table)], int(rows[0]), place) for table, rows, place in found), None)
+        return next(
+            ((self.executor.shelf.sources[id(table)], int(rows[0]), place) for table, rows, place in found), None
+        )
 
     @property
     def explanation(self) -> str:
@@ -106,8 +124,35 @@ class Result:
             ),
         ]
 
-    def by_column(self) -> dict[str, list[Any]]:
-        return {column.name: _plain_values(column) for column in self.table.columns}
+    def columns(self) -> list[ResultColumn]:
+        return [_detached(column, column in self.values) for column in self.table.columns]
+
+    def ranking(self) -> list[ResultColumn]:
+        """If it ends in names that were put in order: those, with the figures that they were ordered by."""
+        *before, last = (step for step in self.query.steps if not isinstance(step, Distinct))
+        order = before[-1] if before else None
+        if not isinstance(order, Top | Sort) or not isinstance(last, Select) or len(last.columns) > 1:
+            return []
+        by = order.by if isinstance(order, Top) else order.by[0]
+        try:
+            table = self.executor.run([*before, Select((*last.columns, by))], self.start, [])
+        except KoreapasError:
+            return []
+        return [_detached(table.column(0), False), _detached(table.column(1), True)]
+
+
+def _shown(column: Column) -> list[str]:
+    """Without a won sign, which its unit gives."""
+    texts = column.all_shown()
+    return [text.replace(WON_SIGN, "") for text in texts] if column.units == (Unit(WON_SIGN),) else texts
+
+
+def _detached(column: Column, is_value: bool) -> ResultColumn:
+    is_amount = column.kind == Kind.NUMBER and column.units != (CLOCK,) and column.unit_of_row is None
+    is_figure = is_value and is_amount and not (column.texts is not None and UNMEASURED.search(column.name))
+    unit = column.unit.name.replace(WON_SIGN, "원") * is_figure
+    numbers = [value if is_known else None for value, is_known in zip(column.values.tolist(), column.known.tolist())]
+    return ResultColumn(column.name, column.kind, is_figure, unit, _shown(column), numbers, _plain_values(column))
 
 
 def _plain_values(column: Column) -> list[Any]:

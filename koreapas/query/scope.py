@@ -49,7 +49,7 @@ class Scope:
         except QueryError:
             raise
         except KoreapasError as error:
-            raise QueryError(f"{expression}: {error}") from error
+            raise QueryError(f"{expression} fails: {error}") from error
         self._values[expression] = column, self.notes[start:]
         return column
 

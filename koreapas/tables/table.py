@@ -41,6 +41,8 @@ class Source:
     warnings: Sequence[str] = ()  # of what the reader left out or had to guess
     is_form: bool = False
     date_order: str = ""  # of dates such as 03/01/24, if the user gave it
+    as_totals: Sequence[int] = ()  # rows of the body that the user has called totals
+    as_data: Sequence[int] = ()  # and data
     unread_files: Sequence[UnreadFile] = ()  # of the folder that it was read from
 
 

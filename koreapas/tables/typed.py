@@ -120,6 +120,8 @@ def type_table(table: Table) -> TypedTable:
         if _names_rows(one)
     ]
     outline = find_outline(labels, *summable([one for one in searched if not _names_rows(one)], count))
+    if source := table.located:
+        outline.correct(labels, source.as_totals, source.as_data)
     finished = cache(lambda place: _with_unrivalled(column(place), outline.hidden))
     term_year = first_term_year(table.title)
     return TypedTable(names, finished, outline.hidden, outline, np.arange(count), first_term_year=term_year)

@@ -1,6 +1,7 @@
-"""Writing rows for a spreadsheet to open, with text that stays text."""
+"""Writing rows for a spreadsheet to open, with text that stays text, and knowing our answers again."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from koreapas.atomic import atomic
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"[-+]?[\d,]*\.?\d*%?")
 
+EXPORT_MARK, MARKED_WITHIN = "KOreaPAS answers 1", 200  # bytes from either end
 ANSWER_COLUMNS = [
     "question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason",
     "operation", "formula",
@@ -22,29 +24,30 @@ def is_answers_header(header: list[str]) -> bool:
     return header in (ANSWER_COLUMNS, ANSWER_COLUMNS[: ANSWER_COLUMNS.index("operation")])
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+def is_marked_export(path: Path) -> bool:
+    """A document or a workbook of answers, as we wrote it. The mark is an archive's comment, or a page's generator."""
+    if path.suffix.lower() not in (".xlsx", ".docx", ".hwpx", ".html"):
+        return False
+    with path.open("rb") as stream:
+        start = stream.read(MARKED_WITHIN)
+        stream.seek(max(0, path.stat().st_size - MARKED_WITHIN))
+        return has_export_mark(start + stream.read())
+
+
+def has_export_mark(content: bytes) -> bool:
+    return EXPORT_MARK.encode() in content[:MARKED_WITHIN] + content[-MARKED_WITHIN:]
+
+
+def as_csv(rows: Iterable[Sequence[Any]]) -> bytes:
     """With the byte order mark that Excel needs for Korean, and an apostrophe before what it would run."""
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as stream:
-        csv.writer(stream).writerows([_as_text(cell) for cell in row] for row in rows)
+    csv.writer(stream := io.StringIO(newline="")).writerows([_as_text(cell) for cell in row] for row in rows)
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    with atomic(path) as scratch:
+        scratch.write_bytes(as_csv(rows))
 
 
 def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
-
-
-def write_xlsx(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet()
-    for row in rows:
-        cells = [
-            WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", one) if isinstance(one, str) else one) for one in row
-        ]
-        for cell in cells:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # openpyxl takes a leading = for a formula
-        sheet.append(cells)
-    with atomic(path) as scratch:
-        workbook.save(scratch)

@@ -1,1 +1,1 @@
-"""The web page and its HTTP call. Needs the extra [web]."""
+"""The web page and the HTTP calls. Needs the extra [web]."""

@@ -8,19 +8,22 @@ from dataclasses import dataclass
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
+from koreapas.translation.messages import Language, translate
+
 FORM_BYTES = 1 << 18  # allowed in a request beside its file
 
 _HEADERS = {
-    # The browser fetches nothing from anywhere else, whatever Gradio's own page asks for.
-    "Content-Security-Policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'self'",
     "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
 }
-# All that the page needs of Gradio's routes. Others hand out uploaded files and sessions.
-_GRADIO_ROUTES = ("app_id", "cancel", "heartbeat", "info", "queue", "startup-events", "upload", "upload_progress")
 
 
-def refusal(status: int, message: str) -> JSONResponse:
-    return JSONResponse({"error": message}, status)
+def refusal(request: Request, status: int, message: str) -> JSONResponse:
+    """In Korean, if the address has lang=ko."""
+    language = Language.KOREAN if request.query_params.get("lang") == Language.KOREAN else Language.ENGLISH
+    return JSONResponse({"error": translate(message, language)}, status)
 
 
 def is_loopback(host: str | None) -> bool:
@@ -45,13 +48,15 @@ class Guard:
             # Another site could otherwise point its own name at 127.0.0.1 and read the answers.
             if is_loopback(request.url.hostname):
                 return None
-            return refusal(403, "this server answers only at localhost; start it with --host to share it")
+            return refusal(request, 403, "this server answers only at localhost; start it with --host to share it")
         cookie = f"koreapas_token_{request.url.port}"  # browsers share a host's cookies among its ports
         in_address = request.query_params.get("token", "")
         in_header = request.headers.get("authorization", "").removeprefix("Bearer ")
         offered = (in_address, in_header, request.cookies.get(cookie, ""))
         if not any(secrets.compare_digest(one.encode(), self.token.encode()) for one in offered):
-            return refusal(401, "open the address that the server printed, or send Authorization: Bearer TOKEN")
+            return refusal(
+                request, 401, "open the address that the server printed, or send Authorization: Bearer TOKEN"
+            )
         if in_address and request.method == "GET" and request.scope["path"] == "/":
             response = RedirectResponse("./", 303)
             response.set_cookie(cookie, self.token, httponly=True, samesite="lax")
@@ -59,11 +64,10 @@ class Guard:
         return None
 
     def _check_request(self, request: Request) -> Response | None:
-        prefix, _, rest = request.scope["path"].lstrip("/").partition("/")
-        if prefix == "gradio_api" and rest.partition("/")[0] not in _GRADIO_ROUTES:
-            return refusal(403, "this server hands out no files")
         if "transfer-encoding" in request.headers:
-            return refusal(411, "send the request with a Content-Length")
+            return refusal(request, 411, "send the request with a Content-Length")
         if int(request.headers.get("content-length", 0)) > self.max_upload + FORM_BYTES:
-            return refusal(413, f"the file is larger than the limit of {self.max_upload >> 20} MiB; see --max-upload")
+            return refusal(
+                request, 413, f"the file is larger than the limit of {self.max_upload >> 20} MiB; see --max-upload"
+            )
         return None

@@ -1,68 +1,80 @@
-"""The server: the page at /, and the same call at POST /api/ask."""
+"""The server: the page at /, and the calls for programs under /api."""
 
+import asyncio
+import mimetypes
 import os
 import re
 import secrets
 import socket
-import tempfile
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
 
-import gradio as gr
 import uvicorn
-from fastapi import FastAPI, Form, Response, UploadFile
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
-from koreapas.atomic import scratch_folder
+from koreapas.assistants.planner import Planner
 from koreapas.errors import KoreapasError
 from koreapas.loading.model import Model
 from koreapas.web.guard import Guard, is_loopback, refusal
-from koreapas.web.page import STYLE, build_page
-from koreapas.web.uploads import Upload, tables_of_uploads
+from koreapas.web.page import page_routes
+from koreapas.web.routes import api_routes
+from koreapas.web.workspaces import Workspaces
 
-MAX_QUESTIONS = 100  # in one call
 MIN_TOKEN_LENGTH = 16
+SWEEP_SECONDS = 60  # between two searches for expired uploads
+STATIC = Path(__file__).with_name("static")
 
-_FONTS: Any = [gr.themes.Font(name) for name in ("system-ui", "Malgun Gothic", "sans-serif")]
 
+def create_app(model: Model, max_upload: int, token: str | None, planner: Planner | None = None) -> FastAPI:
+    workspaces = Workspaces(model, planner)
+    working = threading.Lock()  # the model and the typed tables keep what they have worked out
 
-def create_app(model: Model, max_upload: int, token: str | None) -> FastAPI:
-    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    app = FastAPI(docs_url=None, redoc_url=None)  # both would load scripts from other sites
+    async def sweep() -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            workspaces.expire()
+
+    @asynccontextmanager
+    async def sweeping(_: FastAPI) -> AsyncIterator[None]:
+        task = asyncio.create_task(sweep())
+        yield
+        task.cancel()
+
+    # FastAPI's pages for the description would load scripts from other sites.
+    app = FastAPI(title="KOreaPAS", version=version("koreapas"), docs_url=None, redoc_url=None, lifespan=sweeping)
     app.middleware("http")(Guard(max_upload, token))
-
-    @app.post("/api/ask")
-    def ask(
-        file: list[UploadFile],
-        question: Annotated[list[str], Form(max_length=MAX_QUESTIONS)],
-        decline: Annotated[bool, Form()] = True,
-        sheet: Annotated[str | None, Form()] = None,
-        table: Annotated[int | None, Form()] = None,
-        header_rows: Annotated[int | None, Form()] = None,
-        date_order: Annotated[str | None, Form()] = None,
-        conversation: Annotated[bool, Form()] = False,
-    ) -> Response:
-        """The JSON of `koreapas ask --json`."""
-        uploads = [Upload(one.filename or "upload", one.file.read()) for one in file]
-        try:
-            tables = tables_of_uploads(
-                uploads, sheet=sheet, table=table, header_rows=header_rows, date_order=date_order
-            )
-            if conversation:
-                answers = [*map(model.conversation(tables, decline=decline).ask, question)]
-            else:
-                answers = model.ask_all(tables, question, decline=decline)
-            return JSONResponse([answer.to_dict() for answer in answers])
-        except KoreapasError as error:
-            return refusal(400, str(error))
-
-    theme = gr.themes.Default(font=_FONTS, font_mono=[gr.themes.Font("monospace")])
-    return gr.mount_gradio_app(
-        app, build_page(model), "/", max_file_size=max_upload, theme=theme, css=STYLE, footer_links=[], ssr_mode=False
-    )
+    for kind in (KoreapasError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _failure)
+    app.include_router(api_routes(model, planner, working))
+    app.include_router(page_routes(workspaces, working))
+    app.add_api_route("/", lambda: FileResponse(STATIC / "index.html"), include_in_schema=False)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text, which a browser will not run
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
 
 
-def run_server(model: Model, host: str, port: int, max_upload: int) -> None:
+def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(request, error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        field = next((part for part in first["loc"][1:] if isinstance(part, str)), "the request")
+        return refusal(request, 400, f"{field}: {first['msg']}")
+    if isinstance(error, KoreapasError):
+        return refusal(request, 400, str(error))
+    return refusal(request, 500, "the server failed; its terminal shows why")
+
+
+def run_server(
+    model: Model, host: str, port: int, max_upload: int, planner: Planner | None, announce: Callable[[str], None]
+) -> None:
     token = None if is_loopback(host) else os.environ.get("KOREAPAS_TOKEN") or secrets.token_urlsafe()
     if token and not re.fullmatch(rf"[\w-]{{{MIN_TOKEN_LENGTH},}}", token, re.ASCII):
         raise KoreapasError(f"KOREAPAS_TOKEN must have at least {MIN_TOKEN_LENGTH} letters, digits, - or _")
@@ -70,9 +82,8 @@ def run_server(model: Model, host: str, port: int, max_upload: int) -> None:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise KoreapasError(f"cannot listen on {host}:{port} ({error.strerror}); choose another --port") from error
-    with listener, scratch_folder(Path(tempfile.gettempdir()).resolve()) as uploads:
-        os.environ["GRADIO_TEMP_DIR"] = str(uploads)
-        app = create_app(model, max_upload, token)
+    with listener:
+        app = create_app(model, max_upload, token, planner)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        print(f"Open {address}/?token={token}" if token else f"Open {address}", flush=True)
+        announce(f"{address}/?token={token}" if token else address)
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])

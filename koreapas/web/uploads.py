@@ -10,9 +10,10 @@ from typing import Any
 from koreapas.atomic import scratch_folder
 from koreapas.errors import KoreapasError
 from koreapas.tables.readers.containers import SUFFIXES
-from koreapas.tables.readers.reading import read_tables, with_unread
+from koreapas.tables.readers.reading import read_tables, with_unread, without_answers
 from koreapas.tables.table import Table, UnreadFile
-from koreapas.tables.writing import is_answers_header
+from koreapas.tables.writing import has_export_mark
+from koreapas.text import compose
 
 
 @dataclass(frozen=True)
@@ -21,20 +22,20 @@ class Upload:
     content: bytes = field(repr=False)
 
     @classmethod
-    def take(cls, path: Path) -> "Upload":
-        """From where Gradio has put it, which anyone who knows its address could ask Gradio for."""
-        upload = cls(path.name, path.read_bytes())
-        path.unlink()
-        return upload
+    def of(cls, sent_name: str | None, content: bytes) -> "Upload":
+        """With the folders in its name, since one may be a year."""
+        parts = [part for part in PurePath(compose(sent_name or "")).parts if part.strip("./\\")]
+        return cls("/".join(parts) or "upload", content)
 
     @property
     def may_hold_tables(self) -> bool:
-        return PurePath(self.name).suffix.lower() in SUFFIXES and not self.name.startswith((".", "~$"))
+        path = PurePath(self.name)
+        is_hidden = any(part.startswith((".", "~$")) for part in path.parts)
+        return path.suffix.lower() in SUFFIXES and not is_hidden and not has_export_mark(self.content)
 
     def tables(self, **options: Any) -> list[Table]:
         """Neither they nor an error show where the server put the file."""
-        name = "/".join(part for part in PurePath(self.name).parts if part.strip("./\\"))  # a folder may be a year
-        suffix = re.search(r"\.\w{1,10}$", name)
+        name, suffix = self.name, re.search(r"\.\w{1,10}$", self.name)
         with scratch_folder(Path(tempfile.gettempdir())) as folder:
             path = folder / f"upload{suffix[0] if suffix else ''}"
             path.write_bytes(self.content)
@@ -54,7 +55,7 @@ def tables_of_uploads(uploads: Sequence[Upload], **options: Any) -> list[Table]:
     tables, unread = [], []
     for upload in uploads:
         try:
-            tables += [table for table in upload.tables(**options) if not is_answers_header(table.header)]
+            tables += without_answers(upload.tables(**options))
         except KoreapasError as error:
             unread.append(UnreadFile(upload.name, str(error)))
     return with_unread(tables, unread)

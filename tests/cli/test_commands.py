@@ -105,7 +105,7 @@ def test_questions_from_a_file_are_answered_from_a_folder_into_a_sheet(fruit_run
 
     assert "warning: cannot read" in run_here(*command).stderr
 
-    first, second = (dict(zip(table.header, row)) for table in read_tables(out) for row in table.rows)
+    first, second = (dict(zip(table.header, row)) for table in read_tables(out)[:1] for row in table.rows)
     assert [first[name] for name in ("answer", "unit", "sheet", "cell", "row", "column")] == [
         "35",
         "원",

@@ -168,11 +168,11 @@ def test_the_bracket_that_holds_an_amount(brackets, amount, place):
 @pytest.mark.parametrize(
     ("table", "step", "message"),
     [
-        ("a | b\n1 | 0", select(op("/", left="a", right="b")), "a / b: it divides by b, which is 0"),
+        ("a | b\n1 | 0", select(op("/", left="a", right="b")), "a / b fails: it divides by b, which is 0"),
         (
             "연락처\n02-123-4567\n031-765-4321",
             aggregate(total("연락처")),
-            r"step 1 \(aggregate\): SUM\(연락처\): .* codes",
+            r"step 1 \(aggregate\): SUM\(연락처\) fails: .* codes",
         ),
         ("금액\n1,200\n#REF!\n300", aggregate(total("금액")), "#REF!"),
         ("금액\n1,200\n1,5OO\n300", aggregate(total("금액")), "1,5OO"),

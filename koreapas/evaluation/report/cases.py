@@ -10,7 +10,7 @@ import polars as pl
 
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.significance import pair
-from koreapas.storage.outputs import is_ours
+from koreapas.outputs import is_ours
 from koreapas.tables.readers.delimited import delimited_grid
 from koreapas.tables.writing import write_csv
 

@@ -15,7 +15,7 @@ from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.report.study import Study
 from koreapas.evaluation.runs import find_variants
 from koreapas.files import read_json, read_text, write_text
-from koreapas.storage.outputs import check_output
+from koreapas.outputs import check_output
 
 # Our tables and nothing else, since a paper's own file may well begin as a copy of ours.
 _TITLE = r"(?:Table \d\. .*|Figure \d\. .*|EM by level and by table|The \d+ most confident errors|All runs)"

@@ -191,7 +191,7 @@ class Only(Aggregate):
     def reduce(self, rows: Scope, groups: Groups) -> Column:
         column = rows.value(self.of)
         groups = groups.only(column.known | column.faulty)
-        cause = f"{self}: several rows fit, with different values"
+        cause = f"{self} fails: several rows fit, with different values"
         return column.take(groups.firsts).failing(groups.differing(identity(column)), cause)
 
     def noun(self) -> str:

@@ -71,7 +71,7 @@ def _divided(node: Expression, left: Column, right: Column, times: int = 1) -> C
         right,
         precise=lambda row: left.exact(row) * times / right.exact(row),
         **({"units": (PERCENT,)} if times == 100 else units_by_pair(left, right, _quotient_unit)),
-    ).failing(is_zero & left.known, f"{node}: it divides by {right.name}, which is 0")
+    ).failing(is_zero & left.known, f"{node} fails: it divides by {right.name}, which is 0")
 
 
 def _absolute(node: Expression, column: Column) -> Column:
@@ -160,7 +160,7 @@ class CompoundGrowth(Expression):
         is_wrong = (start.values <= 0) | (end.values < 0) | (periods.values <= 0)
         rates = np.where(is_wrong, np.nan, ((end.values / start.values) ** (1 / periods.values) - 1) * 100)
         column = figures(self, rates + periods.values * 0, start, end, periods, units=(PERCENT,))
-        return column.failing(is_wrong, f"{self}: it needs figures and a number of periods above 0")
+        return column.failing(is_wrong, f"{self} fails: it needs figures and a number of periods above 0")
 
     def wording(self) -> str:
         return f"{self.start.wording()} 대비 {self.end.wording()}의 연평균 증가율"

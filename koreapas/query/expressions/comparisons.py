@@ -45,7 +45,7 @@ class Comparison(Condition):
             for column in (left, right):
                 scope.skip_blanks(column, scope.table.hidden == 0)
         values = np.where(left.known & right.known, holds, np.nan)
-        cause = f"{self}: {left.name} has a longer period than {right.name}, which lies partly on each side"
+        cause = f"{self} fails: {left.name} has a longer period than {right.name}, which lies partly on each side"
         return derived(self, Kind.YES_NO, values, left, right).failing(unsure, cause)
 
     def _operands(self, scope: Scope) -> tuple[Column, Column]:

@@ -41,7 +41,7 @@ def times(scope: Scope, expression: Expression) -> tuple[Column, np.ndarray]:
 
 def _as_fine_as(node: Expression, column: Column, grain: Grain) -> Column:
     assert column.grains is not None
-    cause = f"{node}: {column.name} has a period with no {grain.name.lower().replace('second', 'time of day')}"
+    cause = f"{node} fails: {column.name} has a period with no {grain.name.lower().replace('second', 'time of day')}"
     return column.failing(column.known & (column.grains < grain), cause)
 
 
@@ -124,7 +124,7 @@ class MadeDate(Expression):
         is_real &= (periods.months_from_epoch(starts) == months) & ((year + month + days) % 1 == 0)
         grain = Grain.DAY if day else Grain.MONTH
         column = _periods(self, np.where(is_known, starts, np.nan), grain, *named.values())
-        return column.failing(is_known & ~is_real, f"{self}: a row has a date that no calendar has")
+        return column.failing(is_known & ~is_real, f"{self} fails: a row has a date that no calendar has")
 
     def wording(self) -> str:
         return f"날짜({listed([*self.given().values()])})"
@@ -144,7 +144,7 @@ class Shift(Expression):
         starts = periods.shifted(column.values, grain, self.count) + column.values * 0
         years = periods.date_part(starts, "year")
         moved = derived(self, column.kind, starts, column, grains=column.grains)
-        return moved.failing((years < 1) | (years > 9998), f"{self}: it leaves the calendar")
+        return moved.failing((years < 1) | (years > 9998), f"{self} fails: it leaves the calendar")
 
     def wording(self) -> str:
         return f"{self.of.wording()}의 {abs(self.count)}{SPAN_WORDS[self.span]} {'전' if self.count < 0 else '뒤'}"

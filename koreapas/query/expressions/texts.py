@@ -140,7 +140,7 @@ class TextFigure(Expression):
         units = tuple(dict.fromkeys(one.unit for one in read if one)) or column.units
         places = column.by_word([units.index(one.unit) if one else 0 for one in read], 0, int)
         found = figures(self, column.by_word(sizes), column, units=units, unit_of_row=places)
-        return found.failing(column.known & ~found.known, f"{self}: a cell of {column.name} is not a number")
+        return found.failing(column.known & ~found.known, f"{self} fails: a cell of {column.name} is not a number")
 
     def wording(self) -> str:
         return f"{self.of.wording()}의 {'글자 수' if self.op == 'length' else '수치'}"

@@ -26,6 +26,7 @@ ALTERNATIVES = 3
 SHOWN = 40  # characters of each table's answer, in a refusal
 LIKELY_FAULT = 0.4  # from which a cell that cannot be read is the cause, whatever words are unread
 HALF_UNDERSTOOD = 0.45  # the confidence of a declined reading, from which a follow-up may build on it
+PLAUSIBLE = 0.1  # the probability from which a declined reading is offered
 RIVAL = 0.4  # of the best reading's probability, from which another makes the question ambiguous
 UNFILLED = 4.0  # off the log-odds of a table that is a form still to be filled in
 ANSWERABLE_WEIGHT = 2.5
@@ -150,7 +151,9 @@ class Decision:
     def memory(self, threshold: float | None) -> Memory | None:
         if not (best := self.best(threshold)):
             return None
-        return Memory(best.parse.reading.profile, context_after(best.parse.reading, best.candidate))
+        return Memory(
+            best.parse.reading.profile, context_after(best.parse.reading, best.candidate), best.candidate.query
+        )
 
     def memory_after_refusal(self, refusal: Answer, before: Memory | None) -> Memory | None:
         """What it was probably about still holds, or a follow-up would be taken for the whole table."""
@@ -164,7 +167,10 @@ class Decision:
         others = [one for one in self.options if one is not best and one.candidate.items][:ALTERNATIVES]
         others = [*self.by_table.values()] if not best and len(self.by_table) > 1 else others
         alternatives = [*map(self._alternative, others)]
-        return replace(self._answer(best) if best else self.refusal(), alternatives=alternatives)
+        answer = replace(self._answer(best) if best else self.refusal(), alternatives=alternatives)
+        plausible = (one for one in others if len(self.by_table) > 1 or one.if_forced >= PLAUSIBLE)
+        is_open = answer.reason in ("ambiguous", "unsure")
+        return replace(answer, readings=[replace(one.candidate.query, table=one.place) for one in plausible if is_open])
 
     def _answer(self, option: Option) -> Answer:
         result = option.candidate.result
@@ -212,11 +218,9 @@ class Decision:
             explanation = f"여러 표가 질문에 맞고 답이 서로 다릅니다. 어느 표인지 말해 주세요. {each}"
             return replace(blank, reason="ambiguous", explanation=explanation)
         if first and self.rival:
-            readings = " / ".join(map(_described, (first, self.rival)))
-            explanation = f"질문을 두 가지로 읽을 수 있어 답하지 않았습니다: {readings}"
+            readings = " ".join(
+                f"({at}) {one.candidate.query.explanation()}" for at, one in ((1, first), (2, self.rival))
+            )
+            explanation = f"질문을 두 가지로 읽을 수 있어 답하지 않았습니다. {readings}"
             return replace(blank, reason="ambiguous", explanation=explanation)
         return replace(blank, reason="unsure", explanation="질문을 확실하게 이해하지 못해 답하지 않았습니다.")
-
-
-def _described(option: Option) -> str:
-    return f"{option.candidate.query.steps[-1].clause().subject} ({option.candidate.query})"

@@ -5,6 +5,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -16,9 +17,11 @@ from koreapas.parsing.moving import moved_context
 from koreapas.parsing.parts import places_of, union
 from koreapas.parsing.profile import Profile
 from koreapas.parsing.reading import Context, Linked
+from koreapas.parsing.revising import revised_context
 from koreapas.parsing.side_by_side import side_by_side
 from koreapas.parsing.stacks import TOGETHER
 from koreapas.parsing.views import View
+from koreapas.query.query import Query
 from koreapas.query.steps.tables import Stack
 from koreapas.systems.parser.retrieval import Retrieval
 from koreapas.tables.combining.families import Family
@@ -44,6 +47,13 @@ _ACROSS_PERIODS = re.compile(r"\d(?:년|월|분기).+\d(?:년|월|분기)|(?:연
 class Memory(NamedTuple):
     profile: Profile
     context: Context
+    query: Query
+
+    def revised(self, query: Query) -> "Memory":
+        """After the user has changed the reading."""
+        if query.steps == self.query.steps:
+            return self._replace(context=replace(self.context, is_broken=False))
+        return Memory(self.profile, revised_context(self.context, self.profile, self.query, query), query)
 
 
 class Offer(NamedTuple):

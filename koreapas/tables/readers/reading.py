@@ -14,7 +14,8 @@ from koreapas.tables.readers.cache import Entry, cache_file, load_entries, save_
 from koreapas.tables.readers.containers import SUFFIXES
 from koreapas.tables.readers.one_file import read_file
 from koreapas.tables.table import Table, UnreadFile
-from koreapas.tables.writing import is_answers_header
+from koreapas.tables.writing import is_answers_header, is_marked_export
+from koreapas.translation.messages import progress_label
 
 MAX_FILES = 50_000
 # Starting the other cores takes about a second, which is what these take on one.
@@ -72,10 +73,17 @@ def with_unread(tables: list[Table], unread: Sequence[UnreadFile]) -> list[Table
 
 
 def table_files(folder: Path) -> list[Path]:
-    files = [path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES]
+    files = [path for path in visible_files(folder) if path.suffix.lower() in SUFFIXES and not _is_ours(path)]
     if len(files) > MAX_FILES:
         raise KoreapasError(f"{folder} has more than {MAX_FILES:,} files with tables; choose a folder within it")
     return files
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        return is_marked_export(path)
+    except OSError:  # reading it will name the cause
+        return False
 
 
 def read_files(paths: Iterable[Path]) -> list[Table]:
@@ -95,10 +103,12 @@ def _folder_entries(folder: Path, cache: bool, options: dict[str, Any]) -> dict[
     entries = {str(file): fresh.get(str(file)) or known[str(file)] for file in files}
     if stored and (any(not one.cause for one in fresh.values()) or known.keys() - entries.keys()):
         save_entries(stored, entries)
-    return {
-        name: entry._replace(tables=[one for one in entry.tables if not is_answers_header(one.header)])
-        for name, entry in entries.items()
-    }
+    return {name: entry._replace(tables=without_answers(entry.tables)) for name, entry in entries.items()}
+
+
+def without_answers(tables: list[Table]) -> list[Table]:
+    """A file's; or none, if it is a workbook of our answers that has been saved again."""
+    return [] if tables and is_answers_header(tables[0].header) else tables
 
 
 def _read(files: Sequence[Path], options: dict[str, Any]) -> dict[str, Entry]:
@@ -112,7 +122,9 @@ def _read(files: Sequence[Path], options: dict[str, Any]) -> dict[str, Entry]:
 
         here = Path.cwd()
         entries = Parallel(n_jobs=-1, return_as="generator")(delayed(_entry_from)(here, one, options) for one in files)
-    return dict(zip(map(str, files), list(tqdm(entries, "Reading files", len(files), leave=False, delay=1))))
+    return dict(
+        zip(map(str, files), list(tqdm(entries, progress_label("Reading files"), len(files), leave=False, delay=1)))
+    )
 
 
 def _entry_from(here: Path, file: Path, options: dict[str, Any]) -> Entry:

@@ -23,6 +23,7 @@ from koreapas.values.periods import Grain, truncated
 
 MAX_SEARCHED_ROWS = 50_000  # in a longer table, a row with an ordinary name is not tried as a sum, or as a part
 MIN_DISTINCT_SHARE = 0.8  # of the names in a list of places; those of a ledger recur
+_NAMELESS = 1 << 62  # the bit of no column
 _RATINGS = ("등급", "관람")  # under these, 전체 is for all ages
 
 
@@ -51,6 +52,18 @@ class Outline:
         self.names[rows] = np.where(is_first, label.texts[rows], self.names[rows])
         self.is_guess[rows] |= is_guess
         self.hidden[rows] |= 1 << label.place
+
+    def correct(self, labels: Sequence[Label], as_totals: Sequence[int], as_data: Sequence[int]) -> None:
+        """The user's word goes before the rule's."""
+        for row in (*as_totals, *as_data):
+            self.roles[row], self.hidden[row], self.is_guess[row] = Role.DATA, 0, False
+            for parents in self.parents.values():
+                parents[parents == row] = -1
+        for row in as_totals:
+            if label := next((one for one in labels if one.texts[row]), None):
+                self.mark(label, row, Role.TOTAL)
+            else:
+                self.roles[row], self.hidden[row] = Role.TOTAL, _NAMELESS
 
     def marked(self, label: Label) -> np.ndarray:
         return self.hidden & (1 << label.place) > 0

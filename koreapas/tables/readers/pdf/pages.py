@@ -22,6 +22,7 @@ from koreapas.tables.readers.pdf.aligned import aligned_tables, banded_tables
 from koreapas.tables.readers.pdf.ruled import Found, Rule, frames, ruled_table, rules_of
 from koreapas.tables.readers.pdf.text import UNKNOWN, Glyph, joined, lines_of, runs_of, seen_glyphs
 from koreapas.tables.readers.surroundings import Surroundings
+from koreapas.translation.messages import progress_label
 
 MARGIN = 0.13  # of the height, at the top and the bottom, where running heads and page numbers stand
 PAGE_END = 0.6  # of the height: a table that ends lower may go on overleaf
@@ -55,7 +56,7 @@ def pdf_grids(path: Path) -> list[Grid]:
     with document:
         if len(document.pages) > MAX_PDF_PAGES:
             raise KoreapasError(f"it has more than the limit of {MAX_PDF_PAGES:,} pages; keep only those that you need")
-        for page in tqdm(document.pages, "Reading pages", leave=False, delay=2):
+        for page in tqdm(document.pages, progress_label("Reading pages"), leave=False, delay=2):
             _check_fonts(page)
             glyphs = seen_glyphs(page.chars)
             across, down = rules_of([*page.lines, *page.rects, *page.curve_edges])

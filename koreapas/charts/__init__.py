@@ -1,0 +1,1 @@
+"""From a result to a picture. Drawing needs the extra [charts]."""
