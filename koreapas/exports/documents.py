@@ -67,14 +67,10 @@ def as_hwpx(report: Report) -> bytes:
     )
     document.add_paragraph(report.title, char_pr_id_ref=title)
     for section in report.sections:
-        lines = (
-            ("", plain),
-            (section.question, heading),
-            (section.headline or None, heading),
-            (section.explanation, plain),
-        )
-        for text, style in (line for line in lines if line[0] is not None):
-            document.add_paragraph(text, char_pr_id_ref=style)
+        document.add_paragraph("", char_pr_id_ref=plain)
+        for text in filter(None, [section.question, section.headline]):
+            document.add_paragraph(text, char_pr_id_ref=heading)
+        document.add_paragraph(section.explanation, char_pr_id_ref=plain)
         if section.table:
             rows = [section.table.header, *section.table.rows]
             grid = document.add_table(len(rows), len(rows[0]), char_pr_id_ref=plain)

@@ -114,7 +114,7 @@ class _Writer:
         with suppress(KoreapasError):
             if id(entry.tables) not in self.executors:
                 self.executors[id(entry.tables)] = Executor(entry.tables)
-            return entry.answer.query and check_of(entry.answer.query, self.executors[id(entry.tables)])
+            return check_of(entry.answer.query, self.executors[id(entry.tables)]) if entry.answer.query else None
         return None
 
     def _copy_for(self, check: Check, entry: Entry) -> _Copy:

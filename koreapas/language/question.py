@@ -326,6 +326,8 @@ def _says_something(hit: Hit, sentence: Sentence, words: Words, names: Names) ->
     is_empty = bool(tags & {"suffix", "filler", "most", "both", "that"}) and not any(
         tag.startswith("noun:") for tag in tags
     )
+    if "filler" in tags and len(hit.text) < 3 and names.names[hit.spots[0].name].place != HEADER:
+        return any(spot.fit == Fit.WHOLE for spot in hit.spots)  # the 기준 of 영업이익(발표기준)
     is_empty = is_empty or bool(tags & _BOUND_TAGS and hit.how == "written" and len(hit.text) < 3)
     enough = Fit.WHOLE if "most" in tags or (hit.text.isascii() and tags & {"suffix", "filler"}) else Fit.WORDS
     enough = (

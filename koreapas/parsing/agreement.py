@@ -73,9 +73,16 @@ def _mismatches(reading: Reading, draft: Draft, kind: str, is_keyed: bool, count
             -1.5,
         ),
         "an adjective of another column": (_misses_its_adjective(reading, draft), -3.0),
+        "a top of several breakdowns": (_mixes_breakdowns(reading, draft), -2.5),
         "bare figures": (kind == "number" and count > 1 and not is_keyed, -1.5),
     }
     return {f"mismatch: {name}": prior for name, (holds, prior) in doubts.items() if holds}
+
+
+def _mixes_breakdowns(reading: Reading, draft: Draft) -> bool:
+    """Among the rows of 성별, 연령별 and 지역별 at once."""
+    kinds, selection = {one for one, _, _ in reading.profile.breakdowns}, draft.series.selection
+    return draft.shape.startswith("top") and any(selection.distinct(one) > 1 for one in kinds)
 
 
 def _misses_its_adjective(reading: Reading, draft: Draft) -> bool:

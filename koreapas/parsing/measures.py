@@ -222,9 +222,7 @@ def _listing(reading: Reading, links: Sequence[ColumnLink]) -> str:
     if not all(own):
         return "within one another"
     between = run_of(last_of(first) + 1, first_of(second) - 1)
-    if between & question.cued("and", "or", "between") or question.sentence.marks_after(
-        question.pieces[last_of(first)].end
-    ):
+    if between & question.cued("and", "or") or question.sentence.marks_after(question.pieces[last_of(first)].end):
         return "joined"
     are_alike = abs(links[0].coverage - links[1].coverage) < 0.3 and links[0].is_written == links[1].is_written
     return "in a row" if between.bit_count() < 2 and are_alike else "apart"

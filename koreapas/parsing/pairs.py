@@ -1,5 +1,6 @@
 """Figures that set some rows against others."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -13,6 +14,7 @@ from koreapas.parsing.contrasts import contrasted, orientation
 from koreapas.parsing.fields import Field
 from koreapas.parsing.keys import Key
 from koreapas.parsing.parts import Part, Role, State, last_of, when
+from koreapas.parsing.reading import Reading
 from koreapas.parsing.selections import Selection, all_of, size_name
 from koreapas.parsing.series import Reduction, Series
 from koreapas.parsing.time_atoms import calendars_of
@@ -39,6 +41,14 @@ def _has_rows(selection: Selection, condition: Expression) -> bool:
 
 def _is_single(base: Series, sides: Sequence[object]) -> bool:
     return base.size == len(sides) and any(len(group.atoms) == 2 for group in base.selection.groups)
+
+
+def _is_marked_as_base(reading: Reading, pieces: int) -> bool:
+    """Unless it is, a change runs from the earlier period to the later. One from the turn before has no words."""
+    if not pieces or reading.question.sentence.text.isascii():
+        return True
+    end = reading.question.pieces[last_of(pieces)].end
+    return bool(re.match("[가-힣]{0,4}?(?:보다|보단|대비|비해|비하)", reading.question.sentence.text[end:]))
 
 
 def _period_before(one: Field, period: Period) -> Period | None:
@@ -176,9 +186,10 @@ class Pairs:
             for order in ((0, 1), (1, 0)):
                 (first, own), (second, theirs) = sides[order[0]], sides[order[1]]
                 timing = [] if not periods else ["earlier" if periods[order[0]] < periods[order[1]] else "later"]
+                backwards = ("fall", "decline", *when(not _is_marked_as_base(reading, own), "change", "growth"))
                 values = reduction.of(where=first), reduction.of(where=second)
                 for op, part in self.maker.contrasts:
-                    if (op == "gap" and order[0]) or (timing == ["later"] and op in ("fall", "decline")):
+                    if (op == "gap" and order[0]) or (timing == ["later"] and op in backwards):
                         continue
                     facing = self._orientation(
                         op, own, theirs, *timing, *when(base.measure and base.measure.sense == "rank", "of ranks")

@@ -235,7 +235,8 @@ class Reading:
             if self.context:
                 features += [f"was {old.name.lower()}" for old in Role if (old, one.name) in self.context.identities]
             rest = self._rest_as_before(one)
-            features += rest
+            is_included = bool(link.pieces and self.question.cue_after(last_of(link.pieces), "including", reach=3))
+            features += [*rest, *when(is_included, "included")]
             is_default = (
                 "names rows" in one.traits
                 if role in (Role.OUTPUT, Role.KEY)
@@ -246,6 +247,7 @@ class Reading:
                 + 1.6 * (not link.pieces and (is_default or "nameless" in one.traits))
                 + 2.5 * ("the rest as before" in rest)
                 - 1.5 * ("the rest otherwise" in rest)
+                - 4.0 * is_included
                 - 0.5 * bool(one.text)
                 - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)

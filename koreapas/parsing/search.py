@@ -150,7 +150,8 @@ def _converts(draft: Draft, name: str) -> bool:
     if not measure or measure.fields[0].column.units == (unit,):
         return False
     return bool(measure.fields[0].column.units[0].name) or (
-        unit.scale > 1 and ("money" in measure.fields[0].classes or not unit.is_money)
+        1 < unit.scale <= 100 * measure.fields[0].span[1]
+        and ("money" in measure.fields[0].classes or not unit.is_money)
     )
 
 

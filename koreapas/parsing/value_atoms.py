@@ -99,7 +99,7 @@ def nesting_atoms(reading: Reading) -> Iterator[Atom]:
             features = [f"a name follows {is_picked}", f"chosen among {is_chosen}"]
             prior = value.prior - 2.0 + 2.0 * (is_picked or is_chosen)
             yield make(reading, "under", value.field, under, [(value.pieces, Role.VALUE)], features, prior)
-    asked = reading.linked.said(["시도|광역시도|광역단체|광역자치단체"])
+    asked = reading.linked.said(["(?:광역)?시도(?![간내외])|광역(?:자치)?단체"])
     for one in (one for one in profile.of_kind("text") if asked and one.is_nested and "district" in one.classes):
         if profile.has_rows(level := Level(one.node, 1)):
             yield make(reading, "level", one, level, [(asked, Role.VALUE)], [], 2.0)

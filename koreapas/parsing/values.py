@@ -37,7 +37,7 @@ class ValueLink(NamedTuple):
     pieces: int
     features: list[str]
     prior: float
-    count: int = 1  # of the names that it fits
+    names: int = 1  # that it fits
 
 
 class _Mention(NamedTuple):
@@ -174,9 +174,9 @@ def _among_rivals(link: ValueLink, links: list[ValueLink], headers: int) -> Valu
     is_loose = link.features[0] != "whole" or "names rows" in link.field.traits
     if is_loose and "few values" not in link.field.traits and any(_is_its_category(one, link) for one in links):
         link = link._replace(features=[*link.features, "a category has it"], prior=link.prior - 2.0)
-    in_addresses = [one.count for one in links if one.pieces == link.pieces and "address" in one.field.classes]
+    in_addresses = [one.names for one in links if one.pieces == link.pieces and "address" in one.field.classes]
     is_category = "few values" in link.field.traits or link.field.classes & {*PLACE_ENDINGS}
-    if link.features[0] != "whole" and not is_category and link.count < max(in_addresses, default=0):
+    if link.features[0] != "whole" and not is_category and link.names < max(in_addresses, default=0):
         link = link._replace(features=[*link.features, "more addresses have it"], prior=link.prior - 2.0)
     rivals = [one for one in links if one.pieces & link.pieces == link.pieces and one.prior > link.prior + 0.1]
     standing = "outdone" if any(one.pieces != link.pieces for one in rivals) else "rival" if rivals else "best"
@@ -287,7 +287,7 @@ def _links(
         form = "holds too" if fit == Fit.WHOLE else "holds"
         coverage = size / len(names.texts[mention.spots[0].name])
         prior = 0.8 if "lists" in one.traits else -1.2 if fit == Fit.WHOLE else -0.3
-        yield link(_holding(one, names, mention), mention.pieces, form, coverage, prior)._replace(count=count)
+        yield link(_holding(one, names, mention), mention.pieces, form, coverage, prior)._replace(names=count)
     if count > MAX_COMPARED or (fit == Fit.WHOLE and len(all_) == 1):
         return
     reached = {spot.name: _reach(names.texts[spot.name], mention, all_) for spot in mention.spots}

@@ -19,7 +19,7 @@ from koreapas.tables.typed import TypedTable
 from koreapas.values.periods import Grain, Period
 from koreapas.values.units import CLOCK, Unit
 
-WON_SIGN = "₩"
+_WON_SIGNS = ("₩", "\\")  # Korean fonts draw the second as the first
 
 
 class ResultColumn(NamedTuple):
@@ -85,7 +85,7 @@ class Result:
         column = self.values[0]
         if column.texts is not None and column.shown(int(column.known.argmax()))[-1:].isalpha():
             return None
-        return unit.name.replace(WON_SIGN, "원")
+        return _named(unit)
 
     @property
     def cells(self) -> list[tuple[int, int, int]]:
@@ -141,16 +141,21 @@ class Result:
         return [_detached(table.column(0), False), _detached(table.column(1), True)]
 
 
+def _named(unit: Unit) -> str:
+    return "원" if unit.name in _WON_SIGNS else unit.name
+
+
 def _shown(column: Column) -> list[str]:
     """Without a won sign, which its unit gives."""
     texts = column.all_shown()
-    return [text.replace(WON_SIGN, "") for text in texts] if column.units == (Unit(WON_SIGN),) else texts
+    sign = column.units[0].name
+    return [text.replace(sign, "") for text in texts] if len(column.units) == 1 and sign in _WON_SIGNS else texts
 
 
 def _detached(column: Column, is_value: bool) -> ResultColumn:
     is_amount = column.kind == Kind.NUMBER and column.units != (CLOCK,) and column.unit_of_row is None
     is_figure = is_value and is_amount and not (column.texts is not None and UNMEASURED.search(column.name))
-    unit = column.unit.name.replace(WON_SIGN, "원") * is_figure
+    unit = _named(column.unit) * is_figure
     numbers = [value if is_known else None for value, is_known in zip(column.values.tolist(), column.known.tolist())]
     return ResultColumn(column.name, column.kind, is_figure, unit, _shown(column), numbers, _plain_values(column))
 

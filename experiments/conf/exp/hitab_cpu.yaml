@@ -13,6 +13,8 @@ head:
     runs: 40
     training_runs: 40
     searches: 1.5
+    word_dropout: 0.2
+    feature_dropout: 0.15
     hidden_weight: 0.0
     missed_weight: 0.0
     vector_penalty: 5.0

@@ -13,6 +13,8 @@ head:
     runs: 80
     training_runs: 80
     searches: 2.0
+    word_dropout: 0.2
+    feature_dropout: 0.15
     hidden_weight: 0.0
     missed_weight: 0.0
     vector_penalty: 5.0

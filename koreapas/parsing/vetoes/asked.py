@@ -138,6 +138,26 @@ def _passed_over_column(reading: Reading, draft: Draft) -> Iterator[int]:
                 yield link.pieces
 
 
+def _unread_figure(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A figure that the question calls by its header is not passed over for one that it does not."""
+    measure, linked = draft.series.measure, reading.linked
+    is_written = any(reading.links[one.place].is_written for one in (measure.fields if measure else ()))
+    if is_written or (draft.output and not draft.shape.startswith("top")):
+        return
+    known = draft.state.read | linked.titled | union(linked.asides.values())
+    known |= union(reading.links[one.place].pieces for one in reading.profile.of_kind("text"))  # 상권, of 상권명
+    for one in reading.profile.measures if not reading.question.sentence.text.isascii() else ():
+        link = reading.links[one.place]
+        if (
+            link.is_written
+            and link.coverage >= 0.5
+            and link.prior > -1.0
+            and "total" not in one.classes
+            and not link.pieces & known
+        ):
+            yield link.pieces * (reading.question.letters_in(link.pieces) > 1)
+
+
 def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
     """인구 대비 asks for a ratio, whether or not the table has a population."""
     question, linked = reading.question, reading.linked
@@ -227,6 +247,7 @@ RULES = (
     _only_a_modifier,
     _number_of_a_row,
     _passed_over_column,
+    _unread_figure,
     _unread_base,
     _money_for_a_count,
     _other_kind_of_answer,

@@ -7,10 +7,12 @@ from koreapas.parsing.contrasts import NAMES
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import last_of, places_of, union
 from koreapas.parsing.reading import Reading
+from koreapas.tables.totals.names import is_total_name
 from koreapas.values.regions import PROVINCE_OF
 
 _AGO = re.compile(r"(?<!\d)((?:[2-9]|[1-9]\d)(?:년|개월|달))전(?:보다|대비|에비)")
 _OF_A_SIZE = re.compile(r"(?<!\d)(\d)인(?:가구|세대|가족)")
+_CORRECTED = re.compile("[이가]?(?:아니|말고)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
@@ -78,13 +80,20 @@ def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
         yield 0 if pieces & known or any(pieces & own for own in reading.linked.asides.values()) else pieces
 
 
-def _unread_province(reading: Reading, draft: Draft) -> Iterator[int]:
-    """서울에서 가장 많은 구 is not sought among all the rows, of which 서울 is one."""
+def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A cell's whole name, as it is written, in the clause that asks and in a column that could pick rows by it."""
     linked, question = reading.linked, reading.question
-    known = draft.state.read | linked.titled | union(linked.asides.values())
-    for link in (one for one in linked.values if one.features[0] == "whole" and not one.pieces & known):
+    known = draft.state.read | linked.titled | linked.in_headers | union(linked.asides.values())
+    keyed = {key.field for key in draft.series.keys} | {draft.output}
+    for link in (one for one in linked.values if "whole written" in one.features and not one.pieces & known):
+        text = "".join(question.words_at(link.pieces))
         is_a_choice = "constant" not in link.field.traits and not question.repeats_of(link.pieces) & known
-        if is_a_choice and "".join(question.words_at(link.pieces)) in PROVINCE_OF and draft.shape.startswith("top"):
+        is_a_name = len(text) > 1 and not text.isascii() and not is_total_name(text) and text not in link.field.totals
+        is_listed = link.field in keyed and text not in PROVINCE_OF  # 지구대와 파출소별
+        is_dismissed = question.cue_after(last_of(link.pieces), "including", reach=4) or _CORRECTED.match(
+            question.sentence.text, question.pieces[last_of(link.pieces)].end
+        )
+        if is_a_choice and is_a_name and not (is_listed or is_dismissed) and link.prior > 0:
             yield link.pieces
 
 
@@ -106,7 +115,7 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
 RULES = (
     _unread_distance,
     _unread_kind,
-    _unread_province,
+    _unread_name,
     _near_misses,
     _unmet_conditions,
     _figures_of_a_header,

@@ -56,9 +56,8 @@ def _measures_added(reading: Reading, draft: Draft) -> Iterator[int]:
     if is_any_figure and (series.kind in ("sum", "mean", "share") or draft.shape.startswith("top")):
         for one in (one for one in reading.profile.of_kind("text") if one.measures):
             is_key = any(key.field is one for key in series.keys)
-            is_open = (
-                not is_key and draft.output is not one and not any(atom.field is one for atom in series.origin.atoms)
-            )
+            chosen = series.selection if series.kind == "share" else series.origin
+            is_open = not is_key and draft.output is not one and not any(atom.field is one for atom in chosen.atoms)
             if is_open and series.selection.distinct(one) > 1 and len({*map(frozenset, one.measures.values())}) > 1:
                 yield reading.question.cued("sum", "all", "mean") or 1 << 1
 
