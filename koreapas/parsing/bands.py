@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from koreapas.language.sentence import squeezed
-from koreapas.parsing.bounds import range_between
+from koreapas.parsing.bounds import bounds_of, range_between
 from koreapas.parsing.fields import Field
 from koreapas.parsing.measure import Measure
 from koreapas.parsing.parts import Part, Role, union
@@ -19,7 +19,9 @@ MIN_BANDS = 3
 _AGES = re.compile(
     r"(\d+)(?:세|살)?(?:~|부터|에서)(\d+)(?:세|살)|(\d+)(?:세|살)(이상|이하|미만|초과)|([1-9]0)대(이상)?"
 )
-_HOURS = re.compile(r"(\d\d?)(?:시|:00)?(?: ?00분)? ?[-~] ?(\d\d?)(?:시(?: ?(59)분)?|:(59)|:00)")
+_HOURS = re.compile(r"(\d\d?)(?:시|:00)?(?: ?00분|:00)? ?[-~] ?(\d\d?)(?:시(?: ?(59)분)?|:(59)|:00)")
+_BARE_HOURS = re.compile(r"([0-2]\d) ?[-~] ?([0-2]\d)()()")
+_MOMENT = re.compile(r"(\d\d?)(?:시 ?(?:(\d\d)분)?|:(\d\d))")
 
 Band = tuple[int, int]  # its first and its last
 
@@ -34,6 +36,11 @@ def banded_columns(reading: Reading, share: Part | None) -> Iterator[Measure]:
     for band, pieces in _hours_said(reading) if len(hours) >= MIN_BANDS else ():
         if within := _tiling(reading, hours, band):
             yield from _measures(reading, within, hours, pieces, share)
+    moments = {one: own for one in figures if (own := _moment_of(one.name))}
+    for amount in reading.question.amounts if len(moments) >= MIN_BANDS else ():
+        minute = int(amount.size // 60)
+        if amount.unit == CLOCK.name and (within := _tiling(reading, moments, (minute, minute))):
+            yield from _measures(reading, within, moments, reading.question.span(amount.start, amount.end).pieces, None)
 
 
 def _tiling(reading: Reading, bands: Mapping[Field, Band], wanted: Band) -> list[Field]:
@@ -68,13 +75,24 @@ def _measures(
 
 
 def _hours_in(name: str) -> Band | None:
-    found = _HOURS.search(name)
+    found = _HOURS.search(name) or _BARE_HOURS.fullmatch(name)
     return (int(found[1]), (int(found[2]) or 24) - (not (found[3] or found[4]))) if found else None
+
+
+def _moment_of(name: str) -> Band | None:
+    """In minutes."""
+    found = _MOMENT.fullmatch(name)
+    return ((minute := 60 * int(found[1]) + int(found[2] or found[3] or 0)), minute) if found else None
 
 
 def _hours_said(reading: Reading) -> Iterator[tuple[Band, int]]:
     question = reading.question
-    for low, high in pairwise(one for one in sorted(question.amounts) if one.unit == CLOCK.name):
+    clocks = [one for one in sorted(question.amounts) if one.unit == CLOCK.name]
+    if len(clocks) == 1 and not clocks[0].size % 3600:
+        mention, hour = question.span(clocks[0].start, clocks[0].end), int(clocks[0].size // 3600)
+        if not bounds_of(question, mention):
+            yield (hour, hour), mention.pieces
+    for low, high in pairwise(clocks):
         ends = question.span(low.start, low.end), question.span(high.start, high.end)
         first, last = low.size / 3600, high.size / 3600
         if (joining := range_between(question, *ends)) is not None and first.is_integer() and last.is_integer():

@@ -22,6 +22,7 @@ from koreapas.values.units import CLOCK, stated_unit
 COLUMNS_A_NUMBER = 3
 _SPANS = ("년", "개월", "세", "살")  # that a column has only if it says so
 _PLACES = ("위", "등")
+_OF_HOURS = re.compile("시간|시각|hour", re.IGNORECASE)
 MAX_BRACKETS, MAX_NAMES_BESIDE_AGES = 60, 200
 MAX_COMMON = 30  # a number up to this stands in some column by chance
 
@@ -173,6 +174,13 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
     """A number among words: 1일 for 01일, 셋째 for 제3회, or an amount in its bracket."""
     for one in reading.profile.of_kind("text", "code"):
         word = one.numbered.get(int(amount.size)) if amount.size.is_integer() else None
+        if _OF_HOURS.search(one.name) and (clock := _clock_around(reading, amount)):  # 오후 3시 is 15, not 03
+            if amount is clock and not amount.size % 3600 and (hour := one.numbered.get(int(amount.size // 3600))):
+                claims, features = [(mention.pieces, Role.VALUE)], ["unit fits True"]
+                yield make(reading, "numbered", one, equal_to(one, [hour]), claims, features, 1.0, is_naming=True)
+                continue
+            if word and clock.size // 3600 != amount.size:
+                continue
         if (word or _may_cover(one, amount)) and not (
             amount.unit in _PLACES and amount.unit not in (word or "") + one.name
         ):
@@ -196,6 +204,11 @@ def _numbered(reading: Reading, amount: Amount, mention: Cue) -> Iterator[Atom]:
                     prior / 2 - 1 + fits,
                     is_naming=True,
                 )
+
+
+def _clock_around(reading: Reading, amount: Amount) -> Amount | None:
+    clocks = (one for one in reading.question.amounts if one.unit == CLOCK.name)
+    return next((one for one in clocks if one.start <= amount.start < one.end), None)
 
 
 def _may_cover(one: Field, amount: Amount) -> bool:

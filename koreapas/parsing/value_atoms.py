@@ -41,7 +41,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
         ):
             continue  # it says what the rows are
         doubts["in the title"] = 0.5 * (not value.pieces & ~reading.linked.titled)
-        doubts["included"] = 2.5 * bool(question.cue_after(mention.last, "including", reach=4))
+        doubts["included"] = 2.5 * bool(question.cue_after(mention.last, "including", reach=5))
         features = [*value.features, *near[:2], *(name for name in doubts if doubts[name])]
         prior, claims = value.prior - sum(doubts.values()), [(value.pieces, Role.VALUE)]
         is_denied = bool(denial and (denial.first - mention.last <= 2 or _set_aside(question, mention)))

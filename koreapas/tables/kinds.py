@@ -37,6 +37,10 @@ _NUMBERED_NAME = re.compile(r"제? ?\d+ ?(?:번|호|호선|호점|호기|동|반
 _LABEL = re.compile(r"[1-9]0대.*|\d+세 ?(?:이상|이하|미만)|\d+(?:일장|인 ?(?:가구|실)|교대|종|등급)")
 _DECIMAL_COMMA = re.compile(r"^-?(?:0,\d+|[\d.]+,(?:\d\d?|\d{4,})|\d+\.\d{3},\d+)(?: ?[%€a-z]+)?$", re.MULTILINE)
 _CONTINENTAL = re.compile(r"-?(?:\d{1,3}(?:\.\d{3})+|\d+)(?:,\d+)?(?: ?[%€a-z]+)?")
+_ABBREVIATED = re.compile(r"([\d,.]+) ?([KMB])")
+_POWERS = {"K": 3, "M": 6, "B": 9}
+_LARGE_COUNTS = re.compile(r"거래량|조회|구독|팔로|좋아요|시가총액|volume|vol\.|views|followers|likes")
+_NO_READING = re.compile(r"-9{3,}(?:\.[09]+)?")
 _DIGIT = re.compile(r"\d")
 
 
@@ -143,9 +147,7 @@ def _holds_figures(sample: Sequence[str], texts: Sequence[str]) -> bool:
 def _with_faults(column: Column, texts: list[str], codes: np.ndarray, fault: Callable[[int], str]) -> Column:
     """A word says that there is no value. Digits that cannot be read stand for one."""
     unread = np.unique(codes[~column.known]).tolist()
-    broken = [
-        c for c in unread if is_broken_figure(texts[c]) or (_DIGIT.search(texts[c]) and not is_total_name(texts[c]))
-    ]
+    broken = [code for code in unread if _stands_for_a_value(texts[code])]
     if not broken:
         return column
     faults = np.full(len(codes), None, dtype=object)
@@ -154,9 +156,14 @@ def _with_faults(column: Column, texts: list[str], codes: np.ndarray, fault: Cal
     return replace(column, faults=faults)
 
 
+def _stands_for_a_value(text: str) -> bool:
+    return is_broken_figure(text) or bool(
+        _DIGIT.search(text) and not (is_total_name(text) or _NO_READING.fullmatch(text))
+    )
+
+
 def _number_column(table: Table, place: int, name: str, texts: list[str], codes: np.ndarray) -> Column:
-    rises = any("▽" in text for text in texts)  # beside it, △ points up and is no minus
-    figures = [read_figure(text.replace("△", "") if rises else text) for text in texts]
+    figures = _figures(fold(name), texts, codes)
     stated, stated_of_row = _stated_units(table, place)
     usual = _usual_unit(figures, codes)
     # The same text is another amount in a row with another unit.
@@ -181,6 +188,29 @@ def _number_column(table: Table, place: int, name: str, texts: list[str], codes:
         precise=lambda row: amounts[pair_of_row[row]] or Decimal(),
         dash_is_nil=not decimals and "-" in texts and 0 < np.fmin.reduce(values, initial=np.inf) <= SMALL_COUNT,
     )
+
+
+def _figures(header: str, texts: list[str], codes: np.ndarray) -> list[Figure | None]:
+    """Each text's, where what it means may depend on the others."""
+    rises = any("▽" in text for text in texts)  # beside it, △ points up and is no minus
+    figures = [read_figure(text.replace("△", "") if rises else text) for text in texts]
+    short = {
+        at: found for at, text in enumerate(texts) if text[-1:] in _POWERS and (found := _ABBREVIATED.fullmatch(text))
+    }
+    if len({found[2] for found in short.values()}) > 1 or _LARGE_COUNTS.search(header):  # alone, 2.2M may be metres
+        for at, found in short.items():
+            figure = read_figure(found[1])
+            figures[at] = figure and Figure(figure.size.scaleb(_POWERS[found[2]]), is_scaled=True)
+    if (at := _mark_of_no_reading(texts, codes)) is not None:
+        figures[at] = None
+    return figures
+
+
+def _mark_of_no_reading(texts: list[str], codes: np.ndarray) -> int | None:
+    """An instrument writes -999 for a gap. It is that if it recurs where nothing else comes near it."""
+    marks = [at for at, text in enumerate(texts) if text.startswith("-999") and _NO_READING.fullmatch(text)]
+    is_alone = len(marks) == 1 and sum(bool(re.match(r"-[\d,]{3}", text)) for text in texts) == 1
+    return marks[0] if is_alone and (codes == marks[0]).sum() > 1 else None
 
 
 def _decimals(amount: Decimal) -> int:

@@ -24,6 +24,19 @@ _PART_HEADERS = {
     Grain.QUARTER: re.compile(r"(?:[가-힣]{2}[ _]?)?분기(?:별|[ _]?코드)?|quarter|qtr"),
 }
 _YEAR_CODE = re.compile(r"[년연]도?[ _]?코드$")
+_CODED_HEADER = re.compile(r"(?:일|일자|월|분기|일시|date|quarter)[ _]?(?:id|코드|code|-no\.?)$")
+# How systems write a period, under a header that says so: (the header, the cell, its usual spelling).
+_CODED = [
+    (re.compile(header), re.compile(cell), usual)
+    for header, cell, usual in (
+        ("분기|quarter|qtr|stdr_yyqu", r"((?:19|20)\d\d)([1-4])", r"\1년 \2분기"),
+        ("일$|일자|날짜|date", r"((?:19|20)\d{6})\.0", r"\1"),  # it was a column of floats
+        ("일$|일자|날짜|date", r"(0[1-9]|1[0-2])-([0-3]\d)", r"\1월 \2일"),
+        ("일자|날짜|date", r"(\d{4}[-./]\d\d[-./]\d\d) -\d+", r"\1"),  # and the day's slip number
+        ("일시|시각|시간|time", r"((?:19|20)\d\d)(\d\d)(\d\d)([0-2]\d)", r"\1-\2-\3 \4:00"),
+        ("일시|시각|시간|time", r"((?:19|20)\d\d)(\d\d)(\d\d)([0-2]\d)([0-5]\d)(?:00)?", r"\1-\2-\3 \4:\5"),
+    )
+]
 _LIKE_A_NUMBER = re.compile(r"[\d.]*\d")
 _LIKE_A_COUNT = re.compile(r"\d\d ?년|\d+ ?기")
 _LENGTH_OF_TIME = re.compile(r"기간|근속|경력|[연년]수|연한|수명")
@@ -52,6 +65,11 @@ def read_times(
                 for text in texts
             ]
         )
+    for named, cell, usual in _CODED:
+        if named.search(header) and sum(bool(cell.fullmatch(text)) for text in sample) >= MIN_SHARE * len(sample):
+            periods = [_read_coded(found.expand(usual)) if (found := cell.fullmatch(text)) else None for text in texts]
+            if any(periods):
+                return Times(periods)
     if not _may_be_times(header, sample, is_leading):
         return None
     has_orders = any("/" in text or _THREE_PARTS.match(text) for text in sample)
@@ -67,6 +85,11 @@ def read_times(
     periods = [next(iter(found)) if len(found) == 1 else None for found in readings]
     is_unsure = any(len(found) > 1 for found in readings)
     return Times(periods, f"could be several dates; give --date-order {' or '.join(orders)}" if is_unsure else "")
+
+
+def _read_coded(text: str) -> Period | None:
+    """A station's 24th hour belongs to the day that it ends."""
+    return read_period(text.replace(" 24:00", " 23:59:59"))
 
 
 def _numbered_parts(header: str, texts: Sequence[str], sample: Sequence[str]) -> Times | None:
@@ -95,7 +118,7 @@ def _may_be_times(header: str, sample: Sequence[str], is_leading: bool) -> bool:
         return False
     if not all(_LIKE_A_COUNT.fullmatch(t) or (_LIKE_A_NUMBER.fullmatch(t) and t.count(".") < 2) for t in sample):
         return True
-    if (_TIME_HEADER.search(header) or _YEAR_CODE.search(header)) and not header[0].isdecimal():
+    if any(one.search(header) for one in (_TIME_HEADER, _YEAR_CODE, _CODED_HEADER)) and not header[0].isdecimal():
         return True
     if not is_leading:
         return False

@@ -46,6 +46,7 @@ _SPELLINGS = [
     rf"{_MONTH} ?월(?: ?{_DAY} ?일)?",
     rf"{_DAY}{_TH}[ -]{_NAME}(?:,?[ -]{_YEAR})?",
     rf"{_NAME},?[ -]{_YEAR}",
+    rf"{_NAME}-(?P<year>\d\d)$",  # what a spreadsheet makes of 2022-01
     rf"{_NAME}(?: {_DAY}{_TH}(?:,? {_YEAR})?|$)",
     rf"(?P<year>(?:1[89]|20)\d\d|'\d\d){_MARK}{_MONTH}\.?",
     r"(?P<year>(?:19|20)\d\d)(?P<month>1[0-2]|0[1-9])(?P<day>3[01]|[12]\d|0[1-9])$",

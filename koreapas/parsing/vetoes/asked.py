@@ -180,7 +180,10 @@ def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
 def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
     one = _plain_field(draft)
     is_count = one and one.classes & _COUNTED and "money" not in one.classes and not reading.links[one.place].pieces
-    for found in _MONEY.finditer(reading.question.sentence.text) if is_count or draft.series.kind == "count" else ():
+    is_weight = one and "weight" in one.classes and "money" not in one.classes
+    for found in (
+        _MONEY.finditer(reading.question.sentence.text) if is_count or is_weight or draft.series.kind == "count" else ()
+    ):
         pieces = reading.question.span(*found.span()).pieces
         yield pieces if not pieces & (reading.linked.in_headers | reading.linked.titled) else 0
 
@@ -190,6 +193,9 @@ def _other_kind_of_answer(reading: Reading, draft: Draft) -> Iterator[int]:
     question, is_truth = reading.question, draft.shape in ("yes or no", "exceeds")
     if is_truth and "number" in reading.wanted and not question.sentence.text.isascii():
         yield question.cued("how_much") or reading.linked.said(["몇"])
+    gives_a_truth = is_truth or (draft.series.kind == "exceeds" and draft.shape == "all figure")
+    if gives_a_truth:
+        yield reading.linked.said(["어느(?:쪽|것|게)|뭐가더|누가더|어디가더"])
     if reading.asks_whether and draft.shape in ("change", "fall", "gap", "growth", "ratio"):
         yield question.cued("than")
     measure = draft.series.measure

@@ -14,6 +14,9 @@ _AGO = re.compile(r"(?<!\d)((?:[2-9]|[1-9]\d)(?:년|개월|달))전(?:보다|대
 _OF_A_SIZE = re.compile(r"(?<!\d)(\d)인(?:가구|세대|가족)")
 _CORRECTED = re.compile("[이가]?(?:아니|말고)")
 _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?(?:있는|없는|가능한|갖춘|딸린)")
+_SET_ASIDE = re.compile(
+    "[한된]?(?:곳|것|거|건|데|분)?(?:[은는을를]?(빼고|제외하고)|(?:까지|도)(?:다|모두|전부)?(포함))"
+)
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
 
@@ -80,6 +83,18 @@ def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
         yield 0 if pieces & known or any(pieces & own for own in reading.linked.asides.values()) else pieces
 
 
+def _kept_in_place_of_the_rest(reading: Reading, draft: Draft) -> Iterator[int]:
+    """Neither 취소 건은 빼고 nor 폐업한 곳까지 포함해서 keeps those rows alone."""
+    question = reading.question
+    for atom in (atom for atom in draft.series.origin.atoms if atom.kind == "value" and atom.anchor):
+        last = last_of(atom.anchor)
+        if (found := _SET_ASIDE.match(question.sentence.text, question.pieces[last].end)) and draft.series.origin.pins(
+            atom.field
+        ) == 1:
+            pieces = question.span(*found.span(found.lastindex or 0)).pieces
+            yield pieces if found[2] else pieces & ~draft.state.read
+
+
 def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
     """A cell's whole name, as it is written, in the clause that asks and in a column that could pick rows by it."""
     linked, question = reading.linked, reading.question
@@ -90,7 +105,7 @@ def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
         is_a_choice = "constant" not in link.field.traits and not question.repeats_of(link.pieces) & known
         is_a_name = len(text) > 1 and not text.isascii() and not is_total_name(text) and text not in link.field.totals
         is_listed = link.field in keyed and text not in PROVINCE_OF  # 지구대와 파출소별
-        is_dismissed = question.cue_after(last_of(link.pieces), "including", reach=4) or _CORRECTED.match(
+        is_dismissed = question.cue_after(last_of(link.pieces), "including", reach=5) or _CORRECTED.match(
             question.sentence.text, question.pieces[last_of(link.pieces)].end
         )
         if is_a_choice and is_a_name and not (is_listed or is_dismissed) and link.prior > 0:
@@ -115,6 +130,7 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
 RULES = (
     _unread_distance,
     _unread_kind,
+    _kept_in_place_of_the_rest,
     _unread_name,
     _near_misses,
     _unmet_conditions,

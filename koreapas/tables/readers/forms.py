@@ -94,6 +94,8 @@ def _is_header(pairs: Sequence[Pair]) -> bool:
         or not pairs[0].ending
         or pairs[0].label.replace(" ", "") in _HEADS_LABELS
         or any(pair.value.replace(" ", "") in _HEADS_VALUES for pair in pairs)
+        or any(pair.label == pair.value for pair in pairs)  # a name over several columns
+        or len(pairs) > len({pair.label for pair in pairs}) + 2
         or (len(pairs) > 1 and all(value.ending for value in values))
     )
 

@@ -1,7 +1,9 @@
 """How many lines a header has, and the one name that they give each column."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from koreapas.tables.readers.lines import SAMPLE_LINES, Line, is_number, is_year, names_numbers
@@ -12,7 +14,25 @@ MAX_GUESSED_LINES = 4
 _ALSO_NAMES = ("년", "일", "시간", "분", "초", "세대", "가구", "도")  # as often a column's name as its unit
 
 _BRACKETED_WORD = re.compile(r"\([^()\d]{1,10}\)")
+_UNNAMED = re.compile(r"Unnamed: \d+")
 _BARE_UNIT = re.compile(UNIT)
+
+
+def unmangled(lines: list[Line]) -> list[Line]:
+    """pandas takes the first line of a nested header for all of it, and writes 2021, 2021.1 for a year's columns."""
+    if len(lines) < 3 or not any(text.endswith(".1") or text.startswith("Unnamed: ") for text in lines[0].texts):
+        return lines
+    top, second, *body = lines
+    names, seen = [], Counter[str]()
+    for text in top.cells:
+        name, _, count = text.rpartition(".")
+        names.append("" if _UNNAMED.fullmatch(text) else name if seen[name] and count == str(seen[name]) else text)
+        seen[names[-1]] += bool(names[-1])
+    is_indexed = not names[0] and second.cells[0] == "0"
+    lower = [""] * is_indexed + second.cells[is_indexed:]
+    if names == top.cells or any(map(is_number, lower)) or not names_numbers(second, body):
+        return lines
+    return [replace(top, cells=names, own=names), replace(second, cells=lower, own=lower), *body]
 
 
 def count_header_lines(lines: Sequence[Line], columns: Sequence[int], marks: frozenset[int]) -> int:

@@ -17,6 +17,8 @@ _REMARK = re.compile(
     r"|sources?|notes?|units?) ?(?:[:：)]|$))",
     re.IGNORECASE,
 )
+_TABLE_NUMBER = re.compile(r"[\[<(]표 ?[\d-]+[\]>)]")
+_PRINTED_ASIDE = re.compile(r"(?:\[[^\[\]:]+:[^\[\]]+\] ?)+")  # [귀속:2024년05월]
 _DATED = re.compile(r"(?:기준|작성) ?(?:일|일자|[연년]도|[연년]월|시점)")
 _PLAIN_NOTE = re.compile(
     r".* (?:별도|포함|미포함|제외|기준|참조|없음)|.*[임함됨음다]\.?(?<=.{8})"
@@ -52,6 +54,8 @@ def _is_title(lines: Sequence[Line]) -> bool:
     if len(texts) >= len(columns):
         return False
     if all(_REMARK.match(text) and len(text) > 3 for text in texts[1:]) or texts[0].endswith(":"):
+        return True
+    if _TABLE_NUMBER.fullmatch(texts[0]) or (len(texts) == 2 and _PRINTED_ASIDE.fullmatch(texts[1])):
         return True
     # A label and its value, such as the date of writing, in a block that an empty row sets off.
     if len(texts) > 2 or line.own[columns[-1]]:

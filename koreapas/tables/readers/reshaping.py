@@ -17,7 +17,7 @@ _TOWN = re.compile(r".+[동읍면]")
 _FIGURE = r"[-+△▲▽▼−]? ?\d[\d,]*(?:\.\d+)?%?p?"
 _IN_BRACKETS = re.compile(rf"\( ?({_FIGURE}|-) ?\)")
 _WITH_RATE = re.compile(rf"({_FIGURE}|-) ?\( ?({_FIGURE}|-) ?\)")
-_TWO_NAMES = re.compile(r"(.+?) ?\(([^()]*(?:[율률]|비중|구성비|대비|증감)[^()]*|%)\)")
+_TWO_NAMES = re.compile(r"(.+?) ?\(([^()]*(?:[율률]|비중|구성비|대비|증감)[^()]*|%)\)(.*)")
 _BRACKETS_EXPLAINED = re.compile(
     r"(?:\( *\) ?(?:안|내)?|괄호 ?(?:안|내)?)(?:의 ?\S+?)? ?[은는] ?(.{2,20}?)(?:임|이다|을 나타냄)?\.?(?:$|,)"
 )
@@ -103,9 +103,16 @@ def _with_dittos(table: Table) -> Table:
 
 def _with_rates_apart(table: Table) -> Table:
     """92.7 with (0.9) beside it or beneath it is two figures, and the second gets a column of its own."""
-    if "(" not in "".join(cell for row in table.rows[:SAMPLE_LINES] for cell in row):
+    named_twice = {at for at, name in enumerate(table.header) if _TWO_NAMES.fullmatch(name)}
+    has_bare_rates = any(_is_of_rates(row, named_twice) for row in table.rows[:SAMPLE_LINES])
+    if not has_bare_rates and "(" not in "".join(cell for row in table.rows[:SAMPLE_LINES] for cell in row):
         return table
-    rows = _with_rates_beside(_cells(table))
+    rows = _with_rates_beside(
+        [
+            [(cell[0] and f"({cell[0]})", *cell[1:]) for cell in line] if _is_of_rates(row, named_twice) else line
+            for row, line in zip(table.rows, _cells(table))
+        ]
+    )
     filled = [[line[at][0] for line in rows if not is_missing(line[at][0])] for at in range(len(table.header))]
     double = {
         at
@@ -132,11 +139,16 @@ def _with_rates_apart(table: Table) -> Table:
     )
 
 
+def _is_of_rates(row: Sequence[str], named_twice: set[int]) -> bool:
+    """Under 득표수 (득표율), every other row holds the rates alone, with no brackets."""
+    filled = {at for at, cell in enumerate(row) if cell} if not row[0] else set()
+    return bool(filled) and filled <= named_twice and all(is_number(row[at]) and "(" not in row[at] for at in filled)
+
+
 def _names(name: str, usual: str) -> tuple[str, str]:
-    found = _TWO_NAMES.fullmatch(name)
-    return (
-        (found[1], f"{found[1]} {'비율(%)' if found[2] == '%' else found[2]}") if found else (name, f"{name} {usual}")
-    )
+    if not (found := _TWO_NAMES.fullmatch(name)):
+        return name, f"{name} {usual}"
+    return f"{found[1]}{found[3]}", f"{found[1]} {'비율(%)' if found[2] == '%' else found[2]}{found[3]}"
 
 
 def _with_rates_beside(rows: list[list[Cell]]) -> list[list[Cell]]:

@@ -10,7 +10,7 @@ from koreapas.tables.readers.blocks import blocks_of
 from koreapas.tables.readers.forms import count_closing_lines, count_form_lines, form_table
 from koreapas.tables.readers.grid import Grid
 from koreapas.tables.readers.groups import fill_groups
-from koreapas.tables.readers.headers import count_header_lines, header_paths, with_years
+from koreapas.tables.readers.headers import count_header_lines, header_paths, unmangled, with_years
 from koreapas.tables.readers.lines import Line, is_missing, is_number, read_lines, used_columns
 from koreapas.tables.readers.margins import count_note_lines, count_title_lines, is_footnote, note_warnings
 from koreapas.tables.readers.packed import unpacked
@@ -29,7 +29,7 @@ def tables_of(grid: Grid, file: str = "", header_rows: int | None = None, reshap
 
     Unless it `reshapes`, each table is a part of the grid as it stands, which is what data sets are labelled on.
     """
-    lines = read_lines(grid)
+    lines = unmangled(read_lines(grid)) if header_rows != 1 else read_lines(grid)
     if not lines:
         return []
     source = Source(
