@@ -92,7 +92,7 @@ def _hours_said(reading: Reading) -> Iterator[tuple[Band, int]]:
         mention, hour = question.span(clocks[0].start, clocks[0].end), int(clocks[0].size // 3600)
         if not bounds_of(question, mention):
             yield (hour, hour), mention.pieces
-    for low, high in pairwise(clocks):
+    for low, high in pairwise(clocks) if not question.cued("change") else ():
         ends = question.span(low.start, low.end), question.span(high.start, high.end)
         first, last = low.size / 3600, high.size / 3600
         if (joining := range_between(question, *ends)) is not None and first.is_integer() and last.is_integer():

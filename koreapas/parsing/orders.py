@@ -1,5 +1,6 @@
 """Endings that put rows in order: the top, the first or the last; all of them sorted; or the rank of one."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_TOP = 100
 
+_OF_CHANGES = re.compile("증감|등락|변동|변화|전[일월년기주]비|전[일월년기주] ?대비|(?i:change|growth)")
 _RANK, _SUM = "순위", "합"
 _ENDS, _MOVES = ("high", "low", "early", "late"), ("rise", "fall")
 _ORDERS: tuple[Order, ...] = ("desc", "asc")
@@ -50,7 +52,8 @@ class Orders:
         """The way that the cue nearest after 가장 points; and the other too, unless that cue leaves no doubt."""
         question, context = self.question, self.reading.context
         cues = [(cue, tag) for tag in (*_ENDS, *_MOVES * may_fall) for cue in question.cues.get(tag, ())]
-        cues = [pair for pair in cues if pair[0].pieces & ~state.read] or cues
+        # 하락률 names the column 등락률, and its direction as well.
+        cues = [pair for pair in cues if pair[0].pieces & ~state.read or (sense, pair[1]) == ("change", "fall")] or cues
         most = first_of(question.cued("most") or question.cued("ranking", "more"))
         ends = (cue for cue, tag in cues if tag in _ENDS)
         nearest = min(ends, key=lambda cue: (cue.last < most, abs(cue.first - most)), default=None)
@@ -116,7 +119,7 @@ class Orders:
         features = [f"of {series.shape} {series.kind}", f"among named {is_which}", f"of {size_name(series.size)}"]
         note = self.note(*(f"top: {name}" for name in features), prior=1.0 * is_which)
         figure, derived = ranked_by(series), after_derive(series)
-        is_change = series.kind in ("change", "growth")
+        is_change = series.kind in ("change", "growth") or _holds_changes(series)
         # The 준 of 가장 많이 준 is no fall, where no figure is negative.
         may_fall = series.kind not in ("number", "sum") or not series.measure or series.measure.fields[0].span[0] < 0
         for order, facing in self.directions(series.state, "change" if is_change else sense, may_fall):
@@ -201,6 +204,12 @@ def _points_up(tags: list[str], sense: str) -> bool:
         or (sense == "change" and "fall" in tags)
     )
     return is_down == is_reversed
+
+
+def _holds_changes(series: Series) -> bool:
+    """The greatest fall in a column of 등락률 is its least figure."""
+    one = series.measure.fields[0] if series.measure and series.measure.is_plain else None
+    return bool(one and one.kind == "number" and one.span[0] < 0 and _OF_CHANGES.search(one.name))
 
 
 def _is_among_named(series: Series) -> bool:

@@ -20,7 +20,7 @@ from koreapas.query.expressions.dates import DatePart, MadeDate
 from koreapas.query.expressions.logic import Connective
 from koreapas.query.expressions.references import Constant
 from koreapas.query.node import Expression
-from koreapas.values.periods import NO_YEAR, WEEKDAYS, Grain, Period
+from koreapas.values.periods import DAY, NO_YEAR, WEEKDAYS, Grain, Period
 from koreapas.values.units import CLOCK
 
 CALENDARS = 3  # that a period is tried on
@@ -272,7 +272,7 @@ def _days_and_hours(reading: Reading, calendars: list[Calendar]) -> Iterator[Ato
                     is_naming=True,
                 )
     timed = [calendar for calendar in calendars if calendar.field.grain == Grain.SECOND]
-    for amount in (amount for amount in question.amounts if amount.unit == CLOCK.name):
+    for amount in (amount for amount in question.amounts if amount.unit == CLOCK.name and amount.size < DAY):
         mention = question.span(amount.start, amount.end)
         for calendar, named, features, prior in _likeliest(reading, timed, mention):
             one, claims = calendar.field, [(mention.pieces, Role.VALUE), (named, Role.CONDITION)]

@@ -115,6 +115,15 @@ def _only_a_modifier(reading: Reading, draft: Draft) -> Iterator[int]:
             yield link.main
 
 
+def _looser_namesake(reading: Reading, draft: Draft) -> Iterator[int]:
+    """문화시설 만족도 is the column 문화시설, though 문화환경 만족도 has two of its words."""
+    given = _plain_field(draft)
+    own = reading.links[given.place] if given and not reading.question.sentence.text.isascii() else None
+    for link in (reading.links[one.place] for one in reading.profile.measures) if own and own.coverage < 0.8 else ():
+        if own and link.is_written and link.coverage > 0.99 and link.main & own.main:
+            yield link.main & ~draft.state.read & ~reading.linked.titled
+
+
 def _number_of_a_row(reading: Reading, draft: Draft) -> Iterator[int]:
     """A 연번 is an answer only where it is asked for."""
     one = draft.output
@@ -195,7 +204,7 @@ def _other_kind_of_answer(reading: Reading, draft: Draft) -> Iterator[int]:
         yield question.cued("how_much") or reading.linked.said(["몇"])
     gives_a_truth = is_truth or (draft.series.kind == "exceeds" and draft.shape == "all figure")
     if gives_a_truth:
-        yield reading.linked.said(["어느(?:쪽|것|게)|뭐가더|누가더|어디가더"])
+        yield reading.linked.said(["어느(?:쪽|것|게)|(?:뭐가|누가|어디가)(?:더|높|낮|많|적|커|크|큰|작)"])
     if reading.asks_whether and draft.shape in ("change", "fall", "gap", "growth", "ratio"):
         yield question.cued("than")
     measure = draft.series.measure
@@ -251,6 +260,7 @@ RULES = (
     _false_columns,
     _other_quantity,
     _only_a_modifier,
+    _looser_namesake,
     _number_of_a_row,
     _passed_over_column,
     _unread_figure,

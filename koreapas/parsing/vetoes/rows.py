@@ -17,6 +17,8 @@ _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?
 _SET_ASIDE = re.compile(
     "[한된]?(?:곳|것|거|건|데|분)?(?:[은는을를]?(빼고|제외하고)|(?:까지|도)(?:다|모두|전부)?(포함))"
 )
+_MOVED = re.compile("오른|올랐던|내린|떨어진|늘어난|줄어든|(?:상승|하락|증가|감소)한")
+_AGAINST = re.compile("(?:이?랑|[와과]|하고)비교|보다|대비|에비[해하]")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
 
@@ -31,7 +33,7 @@ def _near_misses(reading: Reading, draft: Draft) -> Iterator[int]:
             for place in places_of(words & ~draft.state.read):
                 piece = question.pieces[place]
                 is_name = not piece.tags or piece.text.isdecimal() or (cells & ~reading.linked.in_headers) >> place & 1
-                if is_name and not (piece.text.isascii() and piece.text.isalpha()):
+                if is_name and piece.text.isalnum() and not (piece.text.isascii() and piece.text.isalpha()):
                     yield 1 << place
 
 
@@ -95,6 +97,25 @@ def _kept_in_place_of_the_rest(reading: Reading, draft: Draft) -> Iterator[int]:
             yield pieces if found[2] else pieces & ~draft.state.read
 
 
+def _unread_event(reading: Reading, draft: Draft) -> Iterator[int]:
+    """Neither 주가가 오른 날 nor 해제된 거래 is every row."""
+    question, linked = reading.question, reading.linked
+    if draft.shape == "count" and draft.series.kind == "count" and draft.series.shape == "scalar":
+        known = draft.state.read | linked.titled | union(linked.asides.values())
+        yield linked.said([_MOVED.pattern]) & question.cued("rise", "fall") & ~known & ~linked.linked_pieces
+        dated = [one for one in reading.profile.of_kind("time") if not one.column.known.all()]
+        for pieces in (reading.links[one.place].pieces for one in dated if not draft.series.origin.atoms):
+            is_event = pieces and question.sentence.text.startswith(("된", "한"), question.pieces[last_of(pieces)].end)
+            yield pieces * bool(is_event and not pieces & known)
+
+
+def _position_for_a_size(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The last row is not who was late the most."""
+    question = reading.question
+    if draft.shape.startswith("end") and not question.sentence.text.isascii() and not question.cued("early", "late"):
+        yield reading.linked.said(["(?<=제일|가장)(?:많|적[게은])"])
+
+
 def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
     """A cell's whole name, as it is written, in the clause that asks and in a column that could pick rows by it."""
     linked, question = reading.linked, reading.question
@@ -121,8 +142,16 @@ def _unread_kind(reading: Reading, draft: Draft) -> Iterator[int]:
 
 
 def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
-    """10년 전보다 is not against any other period."""
+    """2014년보다 asks for more than the later figure, and 10년 전보다 is not against any other period."""
     question = reading.question
+    for time in question.times if draft.series.kind in ("number", "sum", "mean", "count") else ():
+        pieces = question.span(time.start, time.end).pieces
+        is_passed_over = not pieces & (draft.state.read | union(reading.linked.asides.values()))
+        yield pieces * bool(
+            is_passed_over
+            and _AGAINST.match(question.sentence.text, time.end)
+            and not reading.linked.in_headers & pieces
+        )
     for found in _AGO.finditer(question.sentence.text):
         yield question.span(*found.span(1)).pieces & ~draft.state.read if draft.series.kind in NAMES else 0
 
@@ -131,6 +160,8 @@ RULES = (
     _unread_distance,
     _unread_kind,
     _kept_in_place_of_the_rest,
+    _unread_event,
+    _position_for_a_size,
     _unread_name,
     _near_misses,
     _unmet_conditions,

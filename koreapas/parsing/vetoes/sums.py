@@ -1,15 +1,23 @@
 """Figures are added that have no sum."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from koreapas.parsing.drafts import Draft
-from koreapas.parsing.parts import union
+from koreapas.parsing.parts import first_of, last_of, union
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Summary
 from koreapas.query.expressions.arithmetic import Share
 from koreapas.tables.stated_units import RATE
+from koreapas.values.periods import Grain
+
+_BALANCE = re.compile(r"(?:거래후|현재|차인)?(?:잔액|잔고)(?:\(.*\))?")
+
+
+def _adds(draft: Draft) -> bool:
+    return any(isinstance(node, Summary) and node.op == "sum" for step in draft.steps() for node in step.walk())
 
 
 def _loose_figures(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -38,9 +46,8 @@ def _repeats_added(reading: Reading, draft: Draft) -> Iterator[int]:
     """A join has put a district's population beside each of its schools."""
     measure, repeated = draft.series.measure, reading.profile.source.repeated
     if repeated and measure and any(one.name in repeated for one in measure.fields):
-        nodes = (node for step in draft.steps() for node in step.walk())
         is_weighed = measure.kind == "product"  # a price, by its quantity
-        if not is_weighed and (any(isinstance(node, Summary) and node.op == "sum" for node in nodes) or measure.sides):
+        if not is_weighed and (_adds(draft) or measure.sides):
             yield union(reading.links[one.place].pieces for one in measure.fields) or 1 << 1
 
 
@@ -53,7 +60,8 @@ def _measures_added(reading: Reading, draft: Draft) -> Iterator[int]:
         and figure.kind == "number"
         and (figure.is_melted or "total" in figure.classes or not reading.links[figure.place].pieces)
     )
-    if is_any_figure and (series.kind in ("sum", "mean", "share") or draft.shape.startswith("top")):
+    is_pooled = series.kind in ("sum", "mean") or (series.kind == "share" and _adds(draft))
+    if is_any_figure and (is_pooled or draft.shape.startswith("top")):
         for one in (one for one in reading.profile.of_kind("text") if one.measures):
             is_key = any(key.field is one for key in series.keys)
             chosen = series.selection if series.kind == "share" else series.origin
@@ -75,4 +83,51 @@ def _share_of_one_row(reading: Reading, draft: Draft) -> Iterator[int]:
         yield reading.question.cued("share", "percent") * is_named
 
 
-RULES = (_part_for_the_whole, _share_of_one_row, _loose_figures, _rates_added, _repeats_added, _measures_added)
+def _greatest_outlay(reading: Reading, draft: Draft) -> Iterator[int]:
+    """Where withdrawals are negative, the highest figure is the smallest of them."""
+    measure = draft.series.measure
+    if measure and measure.is_plain and draft.shape.startswith("top") and "money" in measure.fields[0].classes:
+        column = measure.fields[0].column
+        figures = column.values[draft.series.selection.rows & column.known]
+        if (
+            len(figures)
+            and figures.max() < 0
+            and any(part.identity == ("order", "desc") for part in draft.state.parts())
+        ):
+            yield reading.linked.said(["(?<=제일|가장)(?:크|큰|많)"])
+
+
+def _balances_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A ledger's balances are one sum of money, at one time after another."""
+    measure, profile = draft.series.measure, reading.profile
+    is_ledger = any(one.grain >= Grain.DAY and one.distinct > 1 for one in profile.of_kind("time"))
+    one = measure.fields[0] if is_ledger and measure and measure.is_plain else None
+    if one and _BALANCE.fullmatch(one.name.replace(" ", "")) and _adds(draft) and not reading.question.cued("sum"):
+        yield reading.links[one.place].pieces
+
+
+def _share_of_the_wrong_whole(reading: Reading, draft: Draft) -> Iterator[int]:
+    """삼전동 인구 중 여자 비율 is not that town's share of all the women."""
+    series = draft.series
+    if series.kind == "share" and series.shape == "scalar" and series.measure and series.measure.is_plain:
+        parts = union(atom.anchor for atom in series.origin.atoms if atom not in series.selection.atoms)
+        named = reading.links[series.measure.fields[0].place].pieces
+        for cue in reading.question.cues.get("among", ()) if parts else ():
+            others = union(reading.links[one.place].pieces for one in reading.profile.measures) & ~named
+            is_named_after = named >> cue.last + 1 and (
+                first_of(named) > cue.last or others or reading.question.cued("all")
+            )
+            yield cue.pieces if last_of(parts) < cue.first and is_named_after else 0
+
+
+RULES = (
+    _balances_added,
+    _share_of_the_wrong_whole,
+    _greatest_outlay,
+    _part_for_the_whole,
+    _share_of_one_row,
+    _loose_figures,
+    _rates_added,
+    _repeats_added,
+    _measures_added,
+)
