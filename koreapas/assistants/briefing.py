@@ -14,7 +14,7 @@ LONGEST_VALUE = 60  # characters
 
 
 def columns_of(table: Table, examples: int) -> list[dict[str, Any]]:
-    """Each one's name, kind and unit; and, but for numbers, up to so many of its distinct values."""
+    """Each one's name, kind and unit; and, but for numbers, up to so many of its values, with the ends of a period."""
     return [_described(column, examples) for column in typed(table).columns]
 
 
@@ -27,4 +27,6 @@ def _described(column: Column, examples: int) -> dict[str, Any]:
         firsts = rows[np.sort(np.unique(column.order[rows], return_index=True)[1])]
         found["distinct"] = len(firsts)
         found["values"] = [column.shown(row)[:LONGEST_VALUE] for row in firsts[:examples].tolist()]
+        if column.kind.is_time and len(firsts) > examples:
+            found["values"][-2:] = [column.shown(int(rows[end(column.values[rows])])) for end in (np.argmin, np.argmax)]
     return found

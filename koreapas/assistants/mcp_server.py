@@ -25,6 +25,7 @@ from koreapas.tables.typed import typed
 
 TABLES_A_PAGE, ROWS_A_PAGE, ITEMS_A_PAGE, CELLS_A_PAGE = 40, 20, 100, 1000
 LISTED_COLUMNS, LISTED_VALUES, LISTED_CELLS, LONGEST_CELL = 15, 25, 10, 300
+OFFERED_COLUMNS = 60  # with a refusal
 INSTRUCTIONS = (
     "Answers questions about the tables in a folder of Excel, HWP, PDF, Word and CSV files. Call ask first. If it "
     "declines, or its explanation is not what was meant, call describe_table and then run_query. Do no arithmetic "
@@ -59,7 +60,8 @@ class Tools:
     ) -> Reply:
         """Show a table: its columns as a query names them, with kinds, units and values; and a page of its rows.
 
-        A row marked "total" holds others or is part of one, and counts in a query only if a condition names it.
+        A row marked "only_if_named" is a total of others, or a part of another (a district under its city). It counts
+        in a query only if a condition names it. A long column of periods lists its earliest and its latest last.
         With `containing` or `offset`, only rows are given.
         """
         tables = self.folder.tables(file)
@@ -80,8 +82,10 @@ class Tools:
         """Answer one question exactly: a cell, list, count, sum, mean, rank, change, share, or a figure by group.
 
         It keeps no memory, so the question must stand alone. One short sentence in the table's own words works best.
-        Check that `explanation` says what was meant. If `answer` is null, `reason` and `unread` say why: then see
-        whether the table has it under other words, with describe_table, and use run_query; or say that it lacks it.
+        Check that `explanation` says what was meant; `confidence` is only an estimate, from 0 to 1. If `answer` is
+        null, `reason` says why: "entity" or "attribute" (the words in `unread` were not found), "ambiguous", "unsure",
+        "empty" (no row fits), "units" or "incomplete" (a file cannot be read). Then `columns` has the likeliest
+        table's, and `readings` any queries that it weighed. Mend one for run_query, or say that the table lacks it.
         """
         return _answered(self.model.ask(self.folder.tables(file), question), offset)
 
@@ -106,7 +110,7 @@ def _listed(table: Table, number: int) -> Reply:
 
 def _row(table: Table, row: int) -> list[str] | Reply:
     cells = [cell[:LONGEST_CELL] for cell in table.rows[row]]
-    return {"total": cells} if typed(table).hidden[row] else cells
+    return {"only_if_named": cells} if typed(table).hidden[row] else cells
 
 
 def _page(name: str, everything: Sequence[Any], offset: int, size: int) -> Reply:
@@ -118,13 +122,25 @@ def _answered(answer: Answer, offset: int) -> Reply:
     """A declined reading's result is left out, since an assistant would pass it on."""
     whole, page = answer.to_dict(), _page("items", answer.items, offset, ITEMS_A_PAGE)
     kept = {name: whole[name] for name in ("unit", "explanation", "warnings", "reason", "unread", "query", "place")}
-    cells = {"cells": whole["cells"][:LISTED_CELLS], "cell_count": len(answer.cells)}
+    cells = {
+        "cells": [cell.text[:LONGEST_CELL] for cell in answer.cells[:LISTED_CELLS]],
+        "cell_count": len(answer.cells),
+    }
     return {
         "answer": ", ".join(page["items"]) or None,
         **page,
         **kept,
         "confidence": round(answer.confidence, 2),
         **cells,
+        **({} if answer.items else _ways_on(answer)),
+    }
+
+
+def _ways_on(answer: Answer) -> Reply:
+    names = typed(answer.heat_map.table).names if answer.heat_map else ()
+    return {
+        "columns": [name[:LONGEST_CELL] for name in names[:OFFERED_COLUMNS]],
+        "readings": [query.to_dict() for query in answer.readings],
     }
 
 

@@ -14,6 +14,7 @@ from koreapas.parsing.values import equal_to
 from koreapas.values.periods import Grain, Period
 
 MAX_LISTED_ROWS = 60
+_WHOLE_YEAR = r"(?<!\d)연간|한해|일년(?:간|동안|치)|(?<!\d)1년(?:간|동안|치)|전체기간"
 
 
 def with_defaults(reading: Reading, selection: Selection) -> Iterator[Selection]:
@@ -95,6 +96,12 @@ def _latest(reading: Reading, selection: Selection) -> Atom | None:
     row = int(whole[np.lexsort([one.column.values[whole], -one.column.ends[whole]])[0]])
     period = Period(one.column.values[row], Grain(one.column.grains[row]))
     if any(atom.field is one and atom.kind == "span" for atom in selection.atoms):
+        return None
+    if (
+        period.grain > Grain.YEAR
+        and reading.linked.said([_WHOLE_YEAR]) & ~reading.linked.in_headers
+        and not reading.question.cued("late")
+    ):
         return None
     is_narrowed = any(atom.field is one for atom in selection.atoms)
     features = [

@@ -18,7 +18,7 @@ from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.views import VALUE_NAME
 from koreapas.values.brackets import read_bracket
 from koreapas.values.folding import split_camel_case
-from koreapas.values.periods import Grain
+from koreapas.values.periods import DAY, Grain
 from koreapas.values.regions import PROVINCE_OF
 from koreapas.values.units import CLOCK, Unit, stated_unit, unit_in_name
 
@@ -59,6 +59,7 @@ _SENTENCE_END = re.compile(r"(?:다|요|음|함|임|됨|곳)\.?(?: |$)")
 _COUNTING = re.compile(r"(?:량|[건개대횟] ?수)$")  # 매출수량 is no money
 _LIST = re.compile(r"[^\d][,+/] ?[^\d]")
 _KEY = re.compile(r"[A-Za-z_\d-]*\d{3}[A-Za-z_\d-]*")
+_ENTERED = re.compile("등록일|작업일|입력일|적재일")
 _STAMP = re.compile("기준일|갱신일|수정일")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NUMBERED = re.compile(r"제? ?(\d{1,6}) ?[^\d\s]{0,3}")
@@ -118,6 +119,11 @@ class Field:
         """Of a time: its shortest."""
         assert self.column.grains is not None
         return Grain(self.column.grains[self.column.known].max(initial=0))
+
+    @cached_property
+    def lists_its_values(self) -> bool:
+        """Its header is 발생검거, and its cells 발생 and 검거."""
+        return self.kind == "text" and 1 < self.distinct < 4 and all(word in self.name for word in self.column.words)
 
     @cached_property
     def numbered(self) -> dict[int, str]:
@@ -200,6 +206,14 @@ def place_levels(names: Sequence[str]) -> set[str]:
     return set()
 
 
+def _follows_another_date(one: Field, peers: Sequence[Field]) -> bool:
+    """Each day's figures are entered three days later, under 등록일자."""
+    if one.kind != "time" or not _ENTERED.search(one.name) or peers[0] is one:
+        return False
+    lags = (one.column.values - peers[0].column.values)[one.column.known & peers[0].column.known]
+    return bool(len(lags) and lags.min() >= 0 and lags.max() <= 7 * DAY)
+
+
 def traits_of(one: Field, peers: Sequence[Field], rows: int) -> list[str]:
     """Its kind, how varied it is, and then whatever else holds. `peers` are those of its kind."""
     column, is_number, sample = one.column, one.kind == "number", one.column.words[:SAMPLE]
@@ -213,7 +227,7 @@ def traits_of(one: Field, peers: Sequence[Field], rows: int) -> list[str]:
         "sparse": 2 * column.known.sum() < len(column),
         "long": sum(map(len, sample)) > LONG_TEXT * len(sample),
         "serial": is_number and UNMEASURED.search(one.name),
-        "stamp": _STAMP.search(one.name) and one.distinct <= 3,
+        "stamp": (_STAMP.search(one.name) and one.distinct <= 3) or _follows_another_date(one, peers),
         "earlier": _EARLIER.search(one.name),
         "lists": sum(bool(_LIST.search(word)) for word in sample) > LISTS_SHARE * len(sample),
         "signed": is_number and one.span[0] < 0 < one.span[1],

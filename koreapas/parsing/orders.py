@@ -110,10 +110,17 @@ class Orders:
             one for one in self._extents if all(pieces & ~state.read for part in one.parts for pieces, _ in part.claims)
         ]
 
+    @cached_property
+    def _has_no_order(self) -> bool:
+        """3월 매출은 얼마야? asks for a figure, and has no word that could make it the greatest."""
+        question = self.question
+        is_hinted = question.cued(*_ENDS, *_MOVES) or self.top.claims[0][0] or self.has_ordinal or self.reading.context
+        return bool(question.cued("how_much", "count")) and not is_hinted and not question.sentence.text.isascii()
+
     def topped(self, series: Series) -> Iterator[Draft]:
         is_which = _is_among_named(series)
         is_asked = self.reading.is_offered(self.top) or len(self._extents) > 1 or self.question.cued("early", "late")
-        if series.size < 2 or not (is_asked or is_which):
+        if series.size < 2 or not (is_asked or is_which) or (not is_which and self._has_no_order):
             return
         sense = series.measure.sense if series.measure and series.shape == "rows" else "number"
         features = [f"of {series.shape} {series.kind}", f"among named {is_which}", f"of {size_name(series.size)}"]
@@ -197,7 +204,7 @@ class Orders:
 
 
 def _points_up(tags: list[str], sense: str) -> bool:
-    is_down = "low" in tags or (sense in ("time", "position") and "early" in tags)
+    is_down = "low" in tags or (sense in ("time", "position", "clock") and "early" in tags)
     is_reversed = (
         sense == "rank"
         or (sense == "birth" and bool({"high", "low"} & {*tags}))

@@ -18,7 +18,7 @@ from koreapas.parsing.fields import PLACE_ENDINGS, Field
 from koreapas.parsing.links import column_links, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.restating import restated_sizes
+from koreapas.parsing.restating import implied_provinces, restated_sizes
 from koreapas.parsing.values import value_links
 from koreapas.query.node import Expression
 from koreapas.values.periods import Grain, Period
@@ -36,6 +36,7 @@ OFFERED = -2.2  # an operator with no cue is tried if it scores more
 _NATIVE_NUMBERS = ("두", "세|석", "네|넉", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두")
 _OF_TABLES = "개월|개년|달|장(?![소비])|[년주](?=[간동치])|개(?:구|지점|파일|시트|반|팀|매장|센터)"
 _ALL_FILES = "(?:받아둔|받은)?(?:파일|시트|폴더)들?(?:전부|전체|모두|다)|(?:모든|전체)(?:파일|시트)|통틀어서?"
+_THE_REST = "(?<=빼고|하고|외한)나머지|(?<=뺀)나머지"
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
@@ -71,6 +72,7 @@ class Linked:
         self.counts_its_tables = self.said([*_counting(profile)])
         self.stated |= self.counts_its_tables | self.said([re.escape(squeezed(one)) for one in profile.source.settled])
         self.stated |= restated_sizes(self.question, profile)
+        self.stated |= self.said([_THE_REST, *implied_provinces(profile)])
         self.titled |= self.stated
         self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
         dated = (

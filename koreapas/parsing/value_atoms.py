@@ -33,6 +33,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
         named, near, _ = naming(reading, value.field, mention, before=3)
         denial = _denial_of(question, mention)
         doubts = {"in a header": 0.7 * (not value.pieces & ~headers), "in a flag": 1.5 * (not value.pieces & ~flags)}
+        doubts["in a header"] *= not value.field.lists_its_values
         doubts["part, in a header"] = 1.5 * (value.features[0] != "whole" and not value.pieces & ~any_header)
         if (
             doubts["part, in a header"]

@@ -9,6 +9,7 @@ import numpy as np
 
 from koreapas.errors import KoreapasError
 from koreapas.query.executor import Executor
+from koreapas.query.expressions.references import Constant
 from koreapas.query.query import Query
 from koreapas.query.scope import Caution, LeftOut
 from koreapas.query.steps.columns import Select
@@ -110,7 +111,10 @@ class Result:
 
     @property
     def explanation(self) -> str:
-        return self.query.explanation([*dict.fromkeys(str(note) for note in self.notes if isinstance(note, LeftOut))])
+        chosen = {node.constant for step in self.query.steps for node in step.walk() if isinstance(node, Constant)}
+        # Among the rows of 전국, it is their own total that is left out.
+        names = ("합계" if note in chosen else str(note) for note in self.notes if isinstance(note, LeftOut))
+        return self.query.explanation([*dict.fromkeys(names)])
 
     @property
     def warnings(self) -> list[str]:

@@ -41,6 +41,8 @@ _ABBREVIATED = re.compile(r"([\d,.]+) ?([KMB])")
 _POWERS = {"K": 3, "M": 6, "B": 9}
 _LARGE_COUNTS = re.compile(r"거래량|조회|구독|팔로|좋아요|시가총액|volume|vol\.|views|followers|likes")
 _NO_READING = re.compile(r"-9{3,}(?:\.[09]+)?")
+_OF_CLOCKS = re.compile(r"hhmm|시각|(?:시작|종료|마감|출발|도착|진료|개장|폐장) ?시간")
+_BARE_CLOCK = re.compile(r"0|[0-2]?\d[0-5][059]")
 _DIGIT = re.compile(r"\d")
 
 
@@ -96,6 +98,10 @@ def _typed(table: Table, place: int, name: str, cells: list[str]) -> Column:
     ):
         column = time_column(name, times.periods, codes, cells, first_term_year(table.title))
         return _with_faults(column, texts, codes, fault(times.doubt or "is not a date"))
+    if _holds_bare_clocks(header, sample):
+        clocks = [f"{text.zfill(4)[:2]}:{text.zfill(4)[2:]}" if text.isdecimal() else text for text in texts]
+        column = replace(_number_column(table, place, name, clocks, codes), texts=np.array(cells, dtype=object))
+        return _with_faults(column, texts, codes, fault("cannot be read as a number"))
     if _holds_codes(header, sample):
         return Column.of_texts(name, cells, Kind.CODE)
     if not _holds_figures(sample, texts):
@@ -116,6 +122,12 @@ def _truth_column(name: str, texts: list[str], codes: np.ndarray) -> Column:
     blank = np.nan if False in truths else 0
     values = np.array([blank if truth is None else truth for truth in truths], dtype=float)
     return Column(name, Kind.YES_NO, values[codes], texts=np.array(texts, dtype=object)[codes])
+
+
+def _holds_bare_clocks(header: str, sample: Sequence[str]) -> bool:
+    """0900 and 1830, under a header of times of day."""
+    is_shown = "hhmm" in header or any(len(text) == 4 for text in sample)
+    return bool(is_shown and sample and _OF_CLOCKS.search(header)) and all(map(_BARE_CLOCK.fullmatch, sample))
 
 
 def _holds_codes(header: str, sample: Sequence[str]) -> bool:

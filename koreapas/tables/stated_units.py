@@ -52,7 +52,9 @@ def row_unit(table: Table, row: int, column: int) -> str | None:
 
 def _is_price_beside_a_count(table: Table, column: int) -> bool:
     """In a stock list, 단위 is that of 수량 and not of 금액."""
-    return "수량" not in table.header[column] and any("수량" in name for name in table.header)
+    name, units = table.header[column], table.header.index("단위")
+    is_money_by_the_piece = _PRICED.search(name) and not Unit(table.rows[0][units]).is_money
+    return "수량" not in name and bool(is_money_by_the_piece or any("수량" in other for other in table.header))
 
 
 def table_unit(table: Table, column: int, row: int = 0) -> str | None:

@@ -111,7 +111,7 @@ def type_table(table: Table) -> TypedTable:
         # A row's own code names it in every respect.
         is_identifier = found.kind == Kind.CODE and len(found.words) == found.known.sum()
         reveals = -1 if is_identifier else 1 << place if place < LABEL_COLUMNS else 0
-        return replace(found, lineage=Lineage((table, place)), path=header_path(table, place), reveals=reveals)
+        return replace(found, lineage=Lineage((table, int(place))), path=header_path(table, place), reveals=reveals)
 
     searched = [column(place) for place in range(min(SEARCHED_COLUMNS, len(names)))] if count else []
     labels = [

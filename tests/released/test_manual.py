@@ -35,7 +35,16 @@ POPULATION = [
     ["송파구", 259_800, 667_400, 11, 3200],
 ]
 # Another test runs each of these, on files that it makes: they serve for ever, or need a download or a TAPAS model.
-RUN_ELSEWHERE = ("serve", "--transformers", "--infoboxes", "--format sotab", "--format hitab", "$DATA", "kowiki")
+RUN_ELSEWHERE = (
+    "serve",
+    "--planner",
+    "--transformers",
+    "--infoboxes",
+    "--format sotab",
+    "--format hitab",
+    "$DATA",
+    "kowiki",
+)
 
 
 def blocks(page, language):
@@ -54,6 +63,7 @@ def desk(releases, backbone, tmp_path):
     copies = {f"outputs/{name}": released / "runs" / run for name, run in MODELS.items()}
     copies |= {f"data/{name}": released / "data/english" for name in ("wtq", "sqa")}
     copies |= {"data/korwikitq": released / "data/korwikitq", "examples": ROOT / "examples", "klue/bert-base": backbone}
+    copies["koreapas/examples"] = ROOT / "koreapas/examples"
     for name, source in copies.items():
         shutil.copytree(source, tmp_path / name)
     files = {"dev.json": "data/multihop/dev.json", "predictions.json": "hops.json", "facts.tsv": "data/triples.tsv"}

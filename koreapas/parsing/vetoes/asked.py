@@ -7,14 +7,17 @@ from koreapas.language.question import is_grammar
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import SAMPLE, Field, unit_classes
 from koreapas.parsing.links import ASKS_A_CODE
-from koreapas.parsing.parts import last_of, union
+from koreapas.parsing.parts import last_of, places_of, union
 from koreapas.parsing.reading import Reading
+from koreapas.query.expressions.aggregates import Count
 from koreapas.values.units import stated_unit
 
 _ASKED_UNIT = re.compile(
     r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔|병(?![원동상실])|벌|박스|상자)"
 )
 _NO_COUNTER = r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)"
+_SOLD = "몇(?:잔|병|박스|상자|벌|켤레|인분|[개권대](?=[가나이]?(?:팔|판매|나갔|입고|출고)))"
+_AS_WELL = re.compile("(?:까지|도)(?:다)?(?:포함|해서|합[쳐친치해])")
 _MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
@@ -64,13 +67,17 @@ def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
         return
     said, origin = reading.linked.said, draft.series.origin
     yield said([_NO_COUNTER, ASKS_A_CODE.pattern])
+    if any("quantity" in one.classes for one in reading.profile.measures):
+        yield said([_SOLD])
     if not reading.profile.lists_people:
         yield said(["몇명"])
     if origin.count() == 1 and any("names rows" in atom.field.traits for atom in origin.atoms):
         yield said(["몇(?:대|면|석|권|층|점)"])  # that one named thing holds
     if any("value: whole names rows" in atom.part.features for atom in origin.atoms):
         yield 0 if reading.question.cued("count") or reading.context else reading.question.cued("how_much")
-    only_names_rows = all(atom.field.kind in ("text", "time") for atom in origin.atoms)
+    only_names_rows = all(
+        atom.field.kind in ("text", "time") and "sparse" not in atom.field.traits for atom in origin.atoms
+    )
     has_figures = reading.profile.is_grid or (
         reading.profile.view and any(one.measures for one in reading.profile.fields)
     )
@@ -124,6 +131,27 @@ def _looser_namesake(reading: Reading, draft: Draft) -> Iterator[int]:
             yield link.main & ~draft.state.read & ~reading.linked.titled
 
 
+def _only_what_is_included(reading: Reading, draft: Draft) -> Iterator[int]:
+    """재료비까지 해서 asks for more than the 재료비."""
+    given, question = _plain_field(draft), reading.question
+    if given and (named := reading.links[given.place].pieces) and "포함" not in given.name:
+        ends = (question.pieces[place].end for place in places_of(named))
+        is_included = any(_AS_WELL.match(question.sentence.text, end) for end in ends)
+        yield named * is_included
+
+
+def _kinds_of_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
+    """수당 받은 사람 몇 명 is not how many different amounts there are."""
+    counted = (
+        node.of
+        for step in draft.steps()
+        for node in step.walk()
+        if isinstance(node, Count) and node.op == "count_distinct"
+    )
+    if any(one.node == own and "money" in one.classes for own in counted for one in reading.profile.measures):
+        yield reading.linked.said(["몇(?:명|곳|건|군데)"])
+
+
 def _number_of_a_row(reading: Reading, draft: Draft) -> Iterator[int]:
     """A 연번 is an answer only where it is asked for."""
     one = draft.output
@@ -155,6 +183,7 @@ def _unread_figure(reading: Reading, draft: Draft) -> Iterator[int]:
         return
     known = draft.state.read | linked.titled | union(linked.asides.values())
     known |= union(reading.links[one.place].pieces for one in reading.profile.of_kind("text"))  # 상권, of 상권명
+    known |= union(reading.links[atom.field.place].pieces for atom in draft.series.origin.atoms)
     for one in reading.profile.measures if not reading.question.sentence.text.isascii() else ():
         link = reading.links[one.place]
         if (
@@ -261,6 +290,8 @@ RULES = (
     _other_quantity,
     _only_a_modifier,
     _looser_namesake,
+    _only_what_is_included,
+    _kinds_of_an_amount,
     _number_of_a_row,
     _passed_over_column,
     _unread_figure,

@@ -119,12 +119,13 @@ def _position_for_a_size(reading: Reading, draft: Draft) -> Iterator[int]:
 def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
     """A cell's whole name, as it is written, in the clause that asks and in a column that could pick rows by it."""
     linked, question = reading.linked, reading.question
-    known = draft.state.read | linked.titled | linked.in_headers | union(linked.asides.values())
+    known = draft.state.read | linked.titled | union(linked.asides.values())
     keyed = {key.field for key in draft.series.keys} | {draft.output}
     for link in (one for one in linked.values if "whole written" in one.features and not one.pieces & known):
         text = "".join(question.words_at(link.pieces))
         is_a_choice = "constant" not in link.field.traits and not question.repeats_of(link.pieces) & known
         is_a_name = len(text) > 1 and not text.isascii() and not is_total_name(text) and text not in link.field.totals
+        is_a_name = is_a_name and (not link.pieces & linked.in_headers or link.field.lists_its_values)
         is_listed = link.field in keyed and text not in PROVINCE_OF  # 지구대와 파출소별
         is_dismissed = question.cue_after(last_of(link.pieces), "including", reach=5) or _CORRECTED.match(
             question.sentence.text, question.pieces[last_of(link.pieces)].end

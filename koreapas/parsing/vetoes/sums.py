@@ -1,7 +1,7 @@
 """Figures are added that have no sum."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from koreapas.parsing.parts import first_of, last_of, union
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Summary
 from koreapas.query.expressions.arithmetic import Share
+from koreapas.query.expressions.comparisons import OneOf
 from koreapas.tables.stated_units import RATE
+from koreapas.tables.totals.names import is_total_name
 from koreapas.values.periods import Grain
 
 _BALANCE = re.compile(r"(?:거래후|현재|차인)?(?:잔액|잔고)(?:\(.*\))?")
@@ -66,13 +68,28 @@ def _measures_added(reading: Reading, draft: Draft) -> Iterator[int]:
             is_key = any(key.field is one for key in series.keys)
             chosen = series.selection if series.kind == "share" else series.origin
             is_open = not is_key and draft.output is not one and not any(atom.field is one for atom in chosen.atoms)
-            if is_open and series.selection.distinct(one) > 1 and len({*map(frozenset, one.measures.values())}) > 1:
+            if is_open and series.selection.distinct(one) > 1 and _are_unlike(one.measures.values()):
                 yield reading.question.cued("sum", "all", "mean") or 1 << 1
 
 
+def _are_unlike(classes: Iterable[set[str]]) -> bool:
+    """접대비, 여비 and 기타 are all sums of money."""
+    distinct = {*map(frozenset, classes)}
+    return len(distinct) > 1 and not frozenset().union(*distinct) <= {"money", "price"}
+
+
+def _places_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    measure = draft.series.measure
+    if measure and draft.series.kind == "sum" and measure.is_plain and "rank" in measure.fields[0].classes:
+        yield (reading.links[measure.fields[0].place].pieces or 1 << 1) * (not reading.question.cued("sum"))
+
+
 def _part_for_the_whole(reading: Reading, draft: Draft) -> Iterator[int]:
-    if isinstance(share := draft.series.value, Share) and share.part == share.whole:
-        yield reading.question.cued("share", "percent")
+    """The 전체 of 전체 중 접대비 belongs to the whole, and is not added to the part."""
+    if isinstance(share := draft.series.value, Share):
+        listed = (value for node in share.part.walk() if isinstance(node, OneOf) for value in node.values)
+        if share.part == share.whole or any(is_total_name(value.wording()) for value in listed):
+            yield reading.question.cued("share", "percent")
 
 
 def _share_of_one_row(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -122,6 +139,7 @@ def _share_of_the_wrong_whole(reading: Reading, draft: Draft) -> Iterator[int]:
 
 RULES = (
     _balances_added,
+    _places_added,
     _share_of_the_wrong_whole,
     _greatest_outlay,
     _part_for_the_whole,
