@@ -68,8 +68,8 @@ head:
     size: 96               # of a word's vector
     max_features: 12000    # of words, and of queries
     dropout: 0.2
-    word_dropout: 0.5      # of words, which are then known only by their kinds and links
-    feature_dropout: 0.25  # of a query's features, the same for all the candidates of a question
+    word_dropout: 0.0      # of words, which are then known only by their kinds and links
+    feature_dropout: 0.0   # of a query's features, the same for all the candidates of a question
     bias_penalty: 0.5      # draws the features' own weights toward the priors
     vector_penalty: 30.0   # and those that depend on the whole question
     missed_weight: 0.3     # of a question for which the search finds nothing right, and which it learns to decline

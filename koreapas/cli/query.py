@@ -56,12 +56,13 @@ def query(
     from koreapas.query.grammar import MAX_CHARACTERS
     from koreapas.query.query import Query
 
+    name = getattr(query_file, "name", "-")  # not every stream has one
     try:
         parsed = Query.from_json(query_file.read(4 * MAX_CHARACTERS).decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise KoreapasError(f"{query_file.name} is not UTF-8 text; save it as UTF-8") from None
+        raise KoreapasError(f"{name} is not UTF-8 text; save it as UTF-8") from None
     files = [file, *(more_files or [])]
-    outputs = Outputs(out, chart, [*files, query_file.name], overwrite)
+    outputs = Outputs(out, chart, [*files, name], overwrite)
     outputs.check(1)
     options = {"sheet": sheet, "table": table, "header_rows": header_rows, "date_order": date_order}
     tables = tables_at(files, [], cache=cache, **options)

@@ -110,8 +110,13 @@ class Parse:
     @cached_property
     def read_letters(self) -> float:
         """Of the question's content, those that the best reading uses or that the title has."""
-        linked = self.reading.linked
-        return linked.letters_in(linked.titled | (self.outcomes[0].candidate.draft.state.read if self.outcomes else 0))
+        linked, question = self.reading.linked, self.reading.question
+        draft = self.outcomes[0].candidate.draft if self.outcomes else None
+        read = linked.titled | (draft.state.read if draft else 0)
+        # To add a named column up reads 합계 as well as a column of that name does.
+        is_summed = draft and draft.shape == "sum" and self.header_fit > UNNAMED_FIT
+        summing = question.cued("sum") & read if is_summed else 0
+        return linked.letters_in(read & ~summing) + question.letters_in(summing)
 
     @cached_property
     def header_fit(self) -> float:

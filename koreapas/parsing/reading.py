@@ -37,6 +37,8 @@ _NATIVE_NUMBERS = ("두", "세|석", "네|넉", "다섯", "여섯", "일곱", "�
 _OF_TABLES = "개월|개년|달|장(?![소비])|[년주](?=[간동치])|개(?:구|지점|파일|시트|반|팀|매장|센터)"
 _ALL_FILES = "(?:받아둔|받은)?(?:파일|시트|폴더)들?(?:전부|전체|모두|다)|(?:모든|전체)(?:파일|시트)|통틀어서?"
 _THE_REST = "(?<=빼고|하고|외한)나머지|(?<=뺀)나머지"
+_OF_A_SEX = re.compile("[남여][자성]|(?<![가-힣])[남여](?![가-힣])")
+_NAMES_A_SEX = re.compile("[남여녀]|성별|할[머아]|[a-z]{3}")
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
@@ -223,6 +225,19 @@ class Reading:
     def is_offered(self, part: Part) -> bool:
         return self.scorer.worth(part) > OFFERED
 
+    def _is_of_a_sex_unasked(self, one: Field) -> bool:
+        """이혼 인구 is not 남자-이혼, if a column that is of both has those words too."""
+        pieces = self.links[one.place].pieces
+        if (
+            not pieces
+            or not _OF_A_SEX.search(one.name)
+            or _NAMES_A_SEX.search(self.question.sentence.text)
+            or self.context
+        ):
+            return False
+        others = (own for own in self.profile.measures if not _OF_A_SEX.search(own.name))
+        return any(not pieces & ~self.links[own.place].pieces for own in others)
+
     def column(self, one: Field, role: Role) -> Part:
         if (role, one) not in self._fields:
             link = self.links[one.place]
@@ -250,6 +265,7 @@ class Reading:
                 + 2.5 * ("the rest as before" in rest)
                 - 1.5 * ("the rest otherwise" in rest)
                 - 4.0 * is_included
+                - 2.0 * self._is_of_a_sex_unasked(one)
                 - 0.5 * bool(one.text)
                 - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)

@@ -9,7 +9,9 @@ from koreapas.values.units import NAMED_UNIT, Unit
 UNMEASURED = re.compile(r"(?:연도|년도|^년|^월|시점|기간|코드|번호|순위|연번|ID)$")
 RATE = re.compile(r"[율률](?![가-힣])|비중|구성비|%")
 
-_STATED_UNIT = re.compile(r"(?:(?:단위|unit) ?[:：]|\(단위[_ ]) ?([^)\]]{1,30}?) ?(?:[)\]]|$)", re.IGNORECASE)
+_STATED_UNIT = re.compile(
+    r"(?:(?:단위|unit) ?[:：]|\(단위[_ ](?! ?[:：])) ?([^)\]]{1,30}?) ?(?:[)\]]|$)", re.IGNORECASE
+)
 _BETWEEN_UNITS = re.compile(r" ?(?:,(?!\d{3})|\.(?!\d)) ?")
 _COUNTED = re.compile(r"(?:수량|인원|[건개대횟객원자생포구] ?수|방문객)$")
 _PRICED = re.compile(r"[액비료가금]$|가격|매출|예산|이익|수입|지출")

@@ -53,7 +53,7 @@ def test_it_has_the_four_tools_and_answers(replies):
     assert {tool.name for tool in replies["tools"]} == {"list_tables", "describe_table", "ask", "run_query"}
     answer = content(replies["ask"])
     assert (answer["answer"], answer["unit"], answer["place"]["file"]) == ("35", "원", "안/과일.csv")
-    assert content(replies["describe"])["rows"] == [["사과", "12"], ["포도", "35"], {"total": ["합계", "47"]}]
+    assert content(replies["describe"])["rows"] == [["사과", "12"], ["포도", "35"], {"only_if_named": ["합계", "47"]}]
     assert content(replies["search"])["rows"] == [["N249", "서부", "249"]]
     assert replies["bad query"].is_error and "there is no column '값'" in replies["bad query"].content[0].text
 

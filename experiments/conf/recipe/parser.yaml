@@ -10,6 +10,9 @@ encoding:
 head:
   losses: program
   decline_below: 0.5
+  parser:
+    word_dropout: 0.5
+    feature_dropout: 0.25
 data:
   unanswerable: 0.25
 loader:

@@ -110,10 +110,12 @@ def _unread_event(reading: Reading, draft: Draft) -> Iterator[int]:
 
 
 def _position_for_a_size(reading: Reading, draft: Draft) -> Iterator[int]:
-    """The last row is not who was late the most."""
+    """The last row is not who was late the most, nor is the commonest hour the latest."""
     question = reading.question
     if draft.shape.startswith("end") and not question.sentence.text.isascii() and not question.cued("early", "late"):
         yield reading.linked.said(["(?<=제일|가장)(?:많|적[게은])"])
+    if draft.shape.startswith("top") and draft.series.kind == "count":
+        yield reading.linked.said(["(?<=제일|가장)(?:늦|일찍)"])
 
 
 def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -154,7 +156,11 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
             and not reading.linked.in_headers & pieces
         )
     for found in _AGO.finditer(question.sentence.text):
-        yield question.span(*found.span(1)).pieces & ~draft.state.read if draft.series.kind in NAMES else 0
+        yield (
+            question.span(*found.span(1)).pieces & ~draft.state.read
+            if draft.series.kind in (*NAMES, "number", "sum")
+            else 0
+        )
 
 
 RULES = (

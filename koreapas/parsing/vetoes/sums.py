@@ -98,6 +98,8 @@ def _share_of_one_row(reading: Reading, draft: Draft) -> Iterator[int]:
     if series.kind == "share" and series.shape == "scalar" and not series.measure and origin.count() == 1:
         is_named = any("names rows" in atom.field.traits for atom in origin.atoms)
         yield reading.question.cued("share", "percent") * is_named
+    if series.kind == "share" and not series.measure and reading.profile.measures:  # nor is a market's share of rows
+        yield reading.linked.said(["(?:판매|매출|시장)점유율"])
 
 
 def _greatest_outlay(reading: Reading, draft: Draft) -> Iterator[int]:

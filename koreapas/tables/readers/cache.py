@@ -113,7 +113,7 @@ def _table(record: list[Any]) -> Table:
     header, rows, title, source = record
     source |= {name: {tuple(place): _tupled(value) for place, value in source[name]} for name in _BY_PLACE}
     source["header_paths"] = {name: tuple(path) for name, path in source["header_paths"].items()}
-    source["unread_files"] = ()
+    source |= dict.fromkeys(("unread_files", "as_totals", "as_data"), ())
     return Table(header, rows, title, Source(**source))
 
 
