@@ -10,7 +10,7 @@ from koreapas.values.amounts import NUMBER_WORDS, amount_in_digits, amount_in_wo
 from koreapas.values.figures import decimal_of, plain_number, read_figure
 
 _UNITS = (
-    "퍼센트포인트 퍼센트 프로 %p % 번째 개월 개소 개국 개년 시간 달러 유로 가구 세대 학년 군데 "
+    "퍼센트포인트 퍼센트 프로 %p % 번째 개월 개소 개국 개사 개교 개년 시간 달러 유로 가구 세대 학년 군데 "
     "킬로미터 킬로그램 킬로 미터 센티 그램 리터 제곱미터 헥타르 경기 과목 가지 사람 마리 박스 등급 "
     "등 위 원 명 개 곳 건 회 대 세 살 점 층 호 번 분 초 일 주 달 년 평 톤 권 편 곡 장 면 석 도 배 차 기 종 "
     "엔 팀 할 km2 km kg cm mm ml m2 m3 ha kwh kw gb cc m g t l"

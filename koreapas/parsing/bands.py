@@ -63,7 +63,7 @@ def _measures(
     reading: Reading, within: list[Field], bands: Mapping[Field, Band], pieces: int, share: Part | None
 ) -> Iterator[Measure]:
     shared = union(reading.links[one.place].pieces | reading.links[one.place].asked for one in within)
-    identity = bands[within[0]][0], bands[within[-1]][1]
+    identity = (bands[within[0]][0], bands[within[-1]][1]) if len(within) > 1 else (Role.MEASURE, within[0].name)
     part = reading.part("ages", [], [(pieces | shared, Role.MEASURE)], 2.0, identity)
     node = Across("sum", tuple(one.node for one in within)) if len(within) > 1 else within[0].node
     yield Measure(node, (part,), tuple(within), "number")

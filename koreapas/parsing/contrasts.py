@@ -22,6 +22,7 @@ _OF_ANY_CONTRAST = (
     "gap", "than", "change", "rise", "fall", "more", "ratio", "per", "share", "percent", "growth", "compound",
     "between", "last_period", "except", "above", "below", "before", "after", "same",
 )  # fmt: skip
+_BEFORE_A_MARKER = ("때", "당시", "쪽", "것", "거")
 NAMES = {
     "change": "증감",
     "fall": "감소",
@@ -96,7 +97,9 @@ def orientation(reading: Reading, op: str, base: int, other: int, *more: str) ->
     question = reading.question
 
     def marker(pieces: int) -> str:
-        tags = (tag for tag in ("than", "among", "per", "since") if pieces and question.cue_after(last_of(pieces), tag))
+        last = last_of(pieces) if pieces else 0
+        last += any(piece.text in _BEFORE_A_MARKER for piece in question.pieces[last + 1 : last + 2])  # 셀마 때에 비해
+        tags = (tag for tag in ("than", "among", "per", "since") if pieces and question.cue_after(last, tag))
         return next(tags, "none")
 
     is_down = op == "exceeds" and bool(

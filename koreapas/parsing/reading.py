@@ -18,7 +18,7 @@ from koreapas.parsing.fields import PLACE_ENDINGS, Field
 from koreapas.parsing.links import column_links, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.restating import implied_provinces, restated_sizes
+from koreapas.parsing.restating import as_a_place, implied_cities, restated_sizes
 from koreapas.parsing.values import value_links
 from koreapas.query.node import Expression
 from koreapas.values.periods import Grain, Period
@@ -74,7 +74,8 @@ class Linked:
         self.counts_its_tables = self.said([*_counting(profile)])
         self.stated |= self.counts_its_tables | self.said([re.escape(squeezed(one)) for one in profile.source.settled])
         self.stated |= restated_sizes(self.question, profile)
-        self.stated |= self.said([_THE_REST, *implied_provinces(profile)])
+        self.cities = implied_cities(profile)
+        self.stated |= self.said([_THE_REST, *map(as_a_place, self.cities)])
         self.titled |= self.stated
         self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
         dated = (

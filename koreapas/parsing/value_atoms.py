@@ -62,7 +62,7 @@ def value_atoms(reading: Reading) -> Iterator[Atom]:
                 is_naming=True,
             )
         claims.append((named, Role.CONDITION))
-        if denial:
+        if denial and not value.features[0].startswith("apart"):  # of 고구마 … (1kg짜리는 빼고), only the end is denied
             tag = "except" if denial.pieces & question.cued("except") else "not"
             far = [f"{tag} {min(4, max(-2, denial.first - mention.last))} away", value.features[-1]]
             condition = (

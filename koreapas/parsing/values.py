@@ -28,7 +28,7 @@ MAX_ALTERNATIVES = 3
 _BY = re.compile("[가-힣]{0,2}별")  # the 소득 of 소득그룹별 picks no rows
 _COUNTER = re.compile("몇(명|분|사람|건|번|회|곳|개|대)")
 _NO_NUMBERING = ("위", "등", "세", "살", "원", "%", "명", "곳", "개", "점")
-_KINDS_OF_NAMES = ("점", "지점", "역", "팀", "과", "부", "시", "군", "구", "동", "호", "반", "청", "서")
+_KINDS_OF_NAMES = ("점", "지점", "역", "팀", "과", "부", "시", "군", "구", "동", "호", "반", "청", "서", "사")
 
 
 class ValueLink(NamedTuple):
@@ -100,7 +100,8 @@ def _is_by_chance(question: Question, profile: Profile, link: ValueLink, links: 
         return False
     pieces = [question.pieces[place] for place in places_of(link.pieces)]
     text = "".join(piece.text for piece in pieces)
-    if link.features[0].startswith("holds") and _BY.match(
+    is_within_a_word = link.features[0].startswith("part") and pieces[0].start not in question.sentence.breaks
+    if (link.features[0].startswith("holds") or is_within_a_word) and _BY.match(
         question.sentence.folded, question.sentence.places[pieces[-1].end - 1] + 1
     ):
         return True

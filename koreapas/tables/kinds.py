@@ -213,8 +213,8 @@ def _figures(header: str, texts: list[str], codes: np.ndarray) -> list[Figure | 
         for at, found in short.items():
             figure = read_figure(found[1])
             figures[at] = figure and Figure(figure.size.scaleb(_POWERS[found[2]]), is_scaled=True)
-    if (at := _mark_of_no_reading(texts, codes)) is not None:
-        figures[at] = None
+    if (mark := _mark_of_no_reading(texts, codes)) is not None:
+        figures[mark] = None
     return figures
 
 

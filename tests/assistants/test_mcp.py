@@ -30,6 +30,7 @@ def replies(tmp_path_factory):
         "search": ("describe_table", {"file": "거래.csv", "containing": "N249"}),
         "ask": ("ask", {"question": "포도 가격은?"}),
         "decline": ("ask", {"question": "가온의 급여는?"}),
+        "no column": ("ask", {"question": "포도 당도는?", "file": "안/과일.csv"}),
         "last page": ("run_query", {"query": listing, "file": "거래.csv", "offset": 200}),
         "first page": ("run_query", {"query": listing, "file": "거래.csv"}),
         "bad query": ("run_query", {"query": {"steps": [{"op": "select", "columns": ["값"]}]}, "file": "거래.csv"}),
@@ -54,6 +55,7 @@ def test_it_has_the_four_tools_and_answers(replies):
     answer = content(replies["ask"])
     assert (answer["answer"], answer["unit"], answer["place"]["file"]) == ("35", "원", "안/과일.csv")
     assert content(replies["describe"])["rows"] == [["사과", "12"], ["포도", "35"], {"only_if_named": ["합계", "47"]}]
+    assert "columns" not in answer and content(replies["no column"])["columns"] == ["과일", "가격(원)"]
     assert content(replies["search"])["rows"] == [["N249", "서부", "249"]]
     assert replies["bad query"].is_error and "there is no column '값'" in replies["bad query"].content[0].text
 

@@ -15,10 +15,10 @@ from koreapas.values.units import stated_unit
 _ASKED_UNIT = re.compile(
     r"몇[십백천만억]*(원|달러|명|건|개(?![월년])|톤|평|살|대(?![째꼴])|마리|권|잔|병(?![원동상실])|벌|박스|상자)"
 )
-_NO_COUNTER = r"몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)"
+_NO_COUNTER = r"몇억|몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)"
 _SOLD = "몇(?:잔|병|박스|상자|벌|켤레|인분|[개권대](?=[가나이]?(?:팔|판매|나갔|입고|출고)))"
 _AS_WELL = re.compile("(?:까지|도)(?:다)?(?:포함|해서|합[쳐친치해])")
-_MONEY = re.compile(r"총액|합계액|금액|액수|얼마어치")
+_MONEY = re.compile(r"총액|합계액|증[감가]액|감소액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
 _TIMES = {"몇시(?![간도군즌])": r"\d:\d\d|\d ?시|^\d{3,4}$", "몇월": r"월|\d[-./]\d|^\d+$|[A-Za-z]{3}"}
@@ -219,9 +219,8 @@ def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
     one = _plain_field(draft)
     is_count = one and one.classes & _COUNTED and "money" not in one.classes and not reading.links[one.place].pieces
     is_weight = one and "weight" in one.classes and "money" not in one.classes
-    for found in (
-        _MONEY.finditer(reading.question.sentence.text) if is_count or is_weight or draft.series.kind == "count" else ()
-    ):
+    is_of_rows = draft.series.kind == "count" or (draft.series.kind in ("change", "gap") and not draft.series.measure)
+    for found in _MONEY.finditer(reading.question.sentence.text) if is_count or is_weight or is_of_rows else ():
         pieces = reading.question.span(*found.span()).pieces
         yield pieces if not pieces & (reading.linked.in_headers | reading.linked.titled) else 0
 

@@ -7,6 +7,7 @@ from koreapas.parsing.contrasts import NAMES
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.parts import last_of, places_of, union
 from koreapas.parsing.reading import Reading
+from koreapas.parsing.restating import as_a_place
 from koreapas.tables.totals.names import is_total_name
 from koreapas.values.regions import PROVINCE_OF
 
@@ -19,6 +20,7 @@ _SET_ASIDE = re.compile(
 )
 _MOVED = re.compile("오른|올랐던|내린|떨어진|늘어난|줄어든|(?:상승|하락|증가|감소)한")
 _AGAINST = re.compile("(?:이?랑|[와과]|하고)비교|보다|대비|에비[해하]")
+_PROVINCES = sorted({*PROVINCE_OF.values()} - {"경기"})  # which is also a game
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
 
@@ -136,6 +138,14 @@ def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
             yield link.pieces
 
 
+def _other_city(reading: Reading, draft: Draft) -> Iterator[int]:
+    """The districts of 대전 do not add up to 서울."""
+    linked = reading.linked
+    if linked.cities:
+        known = draft.state.read | linked.titled | linked.linked_pieces | union(linked.asides.values())
+        yield linked.said([as_a_place(name) for name in _PROVINCES]) & ~known
+
+
 def _unread_kind(reading: Reading, draft: Draft) -> Iterator[int]:
     """1인 가구 are not all the households."""
     question, known = reading.question, draft.state.read | reading.linked.titled | union(reading.linked.asides.values())
@@ -166,6 +176,7 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
 RULES = (
     _unread_distance,
     _unread_kind,
+    _other_city,
     _kept_in_place_of_the_rest,
     _unread_event,
     _position_for_a_size,

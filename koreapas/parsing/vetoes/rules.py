@@ -36,9 +36,9 @@ def points_at_nothing(reading: Reading, context: Context, draft: Draft) -> int:
 def leans_on_a_gap(context: Context, draft: Draft) -> bool:
     """It keeps rows from before a turn that was not understood, and that may have changed them.
 
-    One that names other rows in a column of names has made that change itself.
+    One that names other rows in the first column that was named has made that change itself.
     """
-    atoms, named = draft.series.origin.atoms, {atom.field for atom in context.atoms if atom.field.kind != "time"}
+    atoms, named = draft.series.origin.atoms, [atom.field for atom in context.atoms if atom.field.kind != "time"][:1]
     is_carried = any(not atom.anchor and atom.condition in context.identities for atom in atoms)
     is_carried = is_carried and any(not atom.anchor and atom.kind not in ("total", "latest") for atom in atoms)
     return context.is_broken and is_carried and not any(atom.anchor and atom.field in named for atom in atoms)

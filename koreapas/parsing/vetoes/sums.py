@@ -78,6 +78,19 @@ def _are_unlike(classes: Iterable[set[str]]) -> bool:
     return len(distinct) > 1 and not frozenset().union(*distinct) <= {"money", "price"}
 
 
+def _prices_added(reading: Reading, draft: Draft) -> Iterator[int]:
+    """What it all comes to is no sum of unit prices, where there are quantities."""
+    measure, has_quantities = draft.series.measure, any("quantity" in one.classes for one in reading.profile.measures)
+    if (
+        measure
+        and draft.series.kind == "sum"
+        and measure.is_plain
+        and "단가" in measure.fields[0].name
+        and has_quantities
+    ):
+        yield reading.linked.said(["금액|총액|매출"])
+
+
 def _places_added(reading: Reading, draft: Draft) -> Iterator[int]:
     measure = draft.series.measure
     if measure and draft.series.kind == "sum" and measure.is_plain and "rank" in measure.fields[0].classes:
@@ -141,6 +154,7 @@ def _share_of_the_wrong_whole(reading: Reading, draft: Draft) -> Iterator[int]:
 
 RULES = (
     _balances_added,
+    _prices_added,
     _places_added,
     _share_of_the_wrong_whole,
     _greatest_outlay,

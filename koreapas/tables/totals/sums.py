@@ -11,6 +11,7 @@ MAX_ROUNDING = 0.005  # of a total: how far its rounded parts may miss it
 CONVINCING_DIGITS = 4
 DIGITS_AMONG_GROUPS = 2  # in a table that is known to have groups
 MIN_PATTERN = 2  # totals that add up, after which others of their pattern need less evidence
+RARELY = 4  # less often than once in so many
 MIN_AGREEING_COLUMNS = 0.7
 
 
@@ -63,7 +64,9 @@ def possible_totals(values: np.ndarray, is_member: np.ndarray, possible: np.ndar
     # Among 상계, 중계 and 하계, one may be the sum of its small neighbours by chance.
     digits = {row: np.log10(np.abs(values[row]) + 1).sum() for row in spans}
     covers_all = {row for row, span in spans.items() if span.end - span.start >= len(values) - 1}
-    return {row: span for row, span in spans.items() if row in covers_all or digits[row] >= 2 + math.log10(len(values))}
+    # Where many names end so and few of them add up, the ending is that of a word, such as 유량계.
+    needed = math.inf if possible.sum() > RARELY * max(2, len(spans)) else 2 + math.log10(len(values))
+    return {row: span for row, span in spans.items() if row in covers_all or digits[row] >= needed}
 
 
 def unnamed_totals(values: np.ndarray, is_member: np.ndarray, has_groups: bool = False) -> dict[int, Span]:
