@@ -59,6 +59,6 @@ def _section(entry: Entry, language: Language, with_charts: bool) -> Section:
         printable(said or ""),
         table,
         chart,
-        printable(answer.explanation),
+        "" if answer.unread else printable(answer.explanation),  # the headline has said it
         [*map(printable, notes)],
     )

@@ -12,6 +12,12 @@ from koreapas.language.words import Words
 from koreapas.values.period_parts import DAY, MONTH, MONTH_NAME, parts_of, period_of
 from koreapas.values.periods import NO_YEAR, TERM_ZERO, Grain, Period, shifted, truncated
 
+# 2022 건 is an amount, and 2022 건설업 or 2022 만족도 has a year.
+_OF_AN_AMOUNT = (
+    r"[십백천만억원명개건점]| ?(?:,\d{3}|\.\d)"
+    r"| [십백천만억원명개건점]+"
+    r"(?:(?![가-힣])|[이가을를은는의도만에과와씩]|보다|으?로|넘|미만|초과|부터|까지|짜리|인(?![가-힣]))"
+)
 _YEAR = r"(?P<year>(?:1[0-9]|2[01])\d\d)"
 _ANY_YEAR = rf"(?:{_YEAR} ?(?:년도?|학년도|회계연도|시즌|[-./])?|'?(?P<short>\d\d) ?(?:년도?|학년도))"
 _BEFORE_RANGE = r"(?= ?[~,·-] ?\d\d? ?{})"
@@ -30,7 +36,7 @@ _FORMS = [
         rf"\b{DAY}(?:st|nd|rd|th)? (?:of )?(?P<name>{MONTH_NAME})\b(?:,? {_YEAR})?",
         rf"\b(?P<name>{MONTH_NAME})(?![a-z])\.?(?: {DAY}(?:st|nd|rd|th)?(?!\d))?(?:,? (?:of )?{_YEAR})?",
         rf"(?:{_YEAR}|(?P<short>\d0))(?P<decade> ?년대|'?s\b)",
-        rf"{_YEAR}(?: ?(?:년도?|학년도|시즌)|(?! ?(?:[십백천만억원명개건점]|,\d{{3}}|\.\d)))",
+        rf"{_YEAR}(?: ?(?:년도?|학년도|시즌)|(?!{_OF_AN_AMOUNT}))",
         r"'?(?P<short>\d\d)(?: ?(?:년도?|학년도|시즌)|(?= ?[~-] ?\d\d ?년))"
         r"(?! ?(?:간|동안|차|째|만에|치|이상|이하|미만|넘|뒤|후|전(?![체국년]))|\d)",
         rf"{MONTH}/{DAY}",

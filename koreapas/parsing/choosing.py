@@ -121,6 +121,19 @@ def _judged(selection: Selection, given: Signs) -> Selection:
         signs["rows: idle beside its own column"] = -2.0  # 1월부터 3월까지 is not 1월부터 and 3월
     if selection.relative and count < 2:
         signs["rows: relative to one"] = -4.0  # nothing is above the average of one row
+    if _has_only_a_total(selection):
+        signs["rows: a total, for a breakdown"] = -5.0
     note = selection.reading.note(*signs, prior=sum(signs.values()))
     selection.state = selection.reading.extend(selection.state, note)
     return selection
+
+
+def _has_only_a_total(selection: Selection) -> bool:
+    """분류별 지출 합계 is not the row 합계, which is of no 분류."""
+    reading, question = selection.reading, selection.reading.question
+    if "each" not in question.cues or selection.count() != 1 or not reading.profile.typed.hidden[selection.rows].all():
+        return False
+    named = ((one, reading.links[one.place].pieces) for one in reading.profile.of_kind("text"))
+    return any(
+        not one.is_melted and pieces and question.cue_after(last_of(pieces), "each", reach=1) for one, pieces in named
+    )

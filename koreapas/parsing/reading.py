@@ -39,6 +39,7 @@ _ALL_FILES = "(?:받아둔|받은)?(?:파일|시트|폴더)들?(?:전부|전체|
 _THE_REST = "(?<=빼고|하고|외한)나머지|(?<=뺀)나머지"
 _OF_A_SEX = re.compile("[남여][자성]|(?<![가-힣])[남여](?![가-힣])")
 _NAMES_A_SEX = re.compile("[남여녀]|성별|할[머아]|[a-z]{3}")
+_NEGATED = re.compile("(?<![가-힣])[불비미무부][가-힣]{2}")
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
@@ -239,6 +240,15 @@ class Reading:
         others = (own for own in self.profile.measures if not _OF_A_SEX.search(own.name))
         return any(not pieces & ~self.links[own.place].pieces for own in others)
 
+    def _is_an_opposite_unasked(self, one: Field) -> bool:
+        """매우 만족 is not the column 매우 불만족 beside it."""
+        return any(
+            found[0] not in self.question.sentence.text
+            and one.name[: found.start()] + one.name[found.start() + 1 :] in self.profile.typed.names
+            and bool(self.links[one.place].pieces)
+            for found in _NEGATED.finditer(one.name)
+        )
+
     def column(self, one: Field, role: Role) -> Part:
         if (role, one) not in self._fields:
             link = self.links[one.place]
@@ -267,6 +277,7 @@ class Reading:
                 - 1.5 * ("the rest otherwise" in rest)
                 - 4.0 * is_included
                 - 2.0 * self._is_of_a_sex_unasked(one)
+                - 4.0 * self._is_an_opposite_unasked(one)
                 - 0.5 * bool(one.text)
                 - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)

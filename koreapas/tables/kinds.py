@@ -48,7 +48,7 @@ _DIGIT = re.compile(r"\d")
 
 def type_column(table: Table, place: int, name: str) -> Column:
     shown = table.column(place)
-    cells = _with_decimal_points(table.exact_column(place))
+    cells = _with_decimal_points(_without_labels(table.exact_column(place), table.header[place]))
     column = _typed(table, place, name, cells)
     if cells != shown:
         column = (
@@ -59,6 +59,15 @@ def type_column(table: Table, place: int, name: str) -> Column:
     if column.kind == Kind.NUMBER and (ranges := table.merged_ranges(place)):
         column = replace(column, origins=np.array([row * MAX_COLUMNS + at for row, at in ranges]))
     return column
+
+
+def _without_labels(cells: list[str], header: str) -> list[str]:
+    """What was copied from a page says 리뷰 4,540 under 리뷰수."""
+    label, _, rest = cells[0].partition(" ")
+    is_labelled = len(label) > 1 and label in header and read_figure(rest) is not None
+    if is_labelled and all(cell.startswith(f"{label} ") for cell in cells if cell):
+        return [cell[len(label) + 1 :] for cell in cells]
+    return cells
 
 
 def _with_decimal_points(cells: list[str]) -> list[str]:

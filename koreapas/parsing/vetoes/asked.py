@@ -72,7 +72,7 @@ def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
     if not reading.profile.lists_people:
         yield said(["몇명"])
     if origin.count() == 1 and any("names rows" in atom.field.traits for atom in origin.atoms):
-        yield said(["몇(?:대|면|석|권|층|점)"])  # that one named thing holds
+        yield said(["몇(?:대|면|석|권|층|점|번|회)"])  # that one named thing holds
     if any("value: whole names rows" in atom.part.features for atom in origin.atoms):
         yield 0 if reading.question.cued("count") or reading.context else reading.question.cued("how_much")
     only_names_rows = all(

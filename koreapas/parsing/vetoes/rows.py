@@ -146,6 +146,16 @@ def _other_city(reading: Reading, draft: Draft) -> Iterator[int]:
         yield linked.said([as_a_place(name) for name in _PROVINCES]) & ~known
 
 
+def _latest_for_another(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A month that the table lacks is not answered by its last."""
+    linked, question = reading.linked, reading.question
+    if any(atom.kind == "latest" for atom in draft.series.origin.atoms):
+        known = draft.state.read | linked.titled | linked.in_headers | union(linked.asides.values())
+        for time in (time for time in question.times if time.period.has_year and not time.is_relative):
+            pieces = question.span(time.start, time.end).pieces
+            yield 0 if pieces & known else pieces
+
+
 def _unread_kind(reading: Reading, draft: Draft) -> Iterator[int]:
     """1인 가구 are not all the households."""
     question, known = reading.question, draft.state.read | reading.linked.titled | union(reading.linked.asides.values())
@@ -176,6 +186,7 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
 RULES = (
     _unread_distance,
     _unread_kind,
+    _latest_for_another,
     _other_city,
     _kept_in_place_of_the_rest,
     _unread_event,
