@@ -1,11 +1,14 @@
 """How well the question names each column."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from koreapas.language.amounts import rate_base_in
 from koreapas.language.hits import Hit
 from koreapas.language.names import HEADER, SUBJECT, Fit, Spot
 from koreapas.language.question import Question, is_grammar
+from koreapas.language.sentence import Sentence
 from koreapas.parsing.fields import Field
 from koreapas.parsing.parts import first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
@@ -260,3 +263,13 @@ _TELLING = {
     "most", "high", "low", "by", "and", "than", "among", "which", "how_much", "mean", "sum", "count", "per", "share",
     "rank", "ranking", "not", "gap", "list", "distinct",
 }  # fmt: skip
+
+
+def link_rates(question: Question, profile: Profile, links: Sequence[ColumnLink]) -> None:
+    """10만 명당 names a column 인구십만명당 시설 수, which needs no dividing."""
+    if said := rate_base_in(question.sentence):
+        for one in (one for one in profile.measures if "당" in one.name):
+            own = rate_base_in(Sentence.of(one.name.replace("인구", " ").replace("_", " ")))
+            if own and own.size == said.size:
+                links[one.place].pieces |= question.span(said.start, said.end).pieces
+                links[one.place].prior += 2.0

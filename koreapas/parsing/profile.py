@@ -187,7 +187,11 @@ class Profile:
                 one.classes.discard("total")
 
     def _words_of_all_rows(self) -> Iterator[str]:
-        """What nearly every name ends in, and the province that nearly every address is in."""
+        """What they are called, what nearly every name ends in, and the province that nearly every address is in."""
+        last = "".join(words_of(self.subject.removesuffix(" 전국"))[-1:]).lower()
+        if last.isascii() and last.endswith("s"):  # the rows of youtube_channels are 채널
+            korean = sorted(word for word in self.words.same.get(last[:-1], ()) if not word.isascii())
+            yield from (word for word in korean if not any(word in one.name for one in self.fields))
         for one in self.of_kind("text"):
             sample = one.column.words[:: len(one.column.words) // SAMPLE + 1]
             if "address" in one.classes:

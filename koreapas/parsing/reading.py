@@ -15,7 +15,7 @@ from koreapas.language.sentence import squeezed, words_of
 from koreapas.parsing.asides import asides_of
 from koreapas.parsing.choices import without_choices
 from koreapas.parsing.fields import PLACE_ENDINGS, Field
-from koreapas.parsing.links import column_links, surroundings
+from koreapas.parsing.links import column_links, link_rates, surroundings
 from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
 from koreapas.parsing.profile import Profile
 from koreapas.parsing.restating import as_a_place, implied_cities, restated_sizes
@@ -40,6 +40,7 @@ _THE_REST = "(?<=빼고|하고|외한)나머지|(?<=뺀)나머지"
 _OF_A_SEX = re.compile("[남여][자성]|(?<![가-힣])[남여](?![가-힣])")
 _NAMES_A_SEX = re.compile("[남여녀]|성별|할[머아]|[a-z]{3}")
 _NEGATED = re.compile("(?<![가-힣])[불비미무부][가-힣]{2}")
+_SUM_OF_MONEY = re.compile("(?:[출입매래]|금|총)액")
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
@@ -67,6 +68,7 @@ class Linked:
         self.profile, self.context, self.today = profile, context, profile.as_of or today
         self.question = Question(text, profile.names, profile.words, self.today)
         self.columns = column_links(self.question, profile)
+        link_rates(self.question, profile, self.columns)
         self.values = without_choices(self.question, self.columns, value_links(self.question, profile))
         in_title = (hit for hit in self.question.hits if profile.names.names[hit.spots[0].name].column == SUBJECT)
         self.titled = union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in in_title)
@@ -278,6 +280,11 @@ class Reading:
                 - 4.0 * is_included
                 - 2.0 * self._is_of_a_sex_unasked(one)
                 - 4.0 * self._is_an_opposite_unasked(one)
+                - 3.0
+                * (
+                    one.classes & {"weight", "money"} == {"weight"}
+                    and bool(_SUM_OF_MONEY.search(self.question.sentence.text))
+                )
                 - 0.5 * bool(one.text)
                 - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)

@@ -97,6 +97,8 @@ def nesting_atoms(reading: Reading) -> Iterator[Atom]:
         if may_hold and profile.has_rows(under := Under(value.field.node, name)):
             is_picked = any(one.field is value.field and one.pieces > value.pieces for one in reading.linked.values)
             is_chosen = bool(reading.question.cued("most", "ranking", "each", "list", "among"))
+            if value.field.measures and not (is_picked or is_chosen):
+                continue  # 소비량 is that row, and not the 점유율 that is set under it
             features = [f"a name follows {is_picked}", f"chosen among {is_chosen}"]
             prior = value.prior - 2.0 + 2.0 * (is_picked or is_chosen)
             yield make(reading, "under", value.field, under, [(value.pieces, Role.VALUE)], features, prior)

@@ -288,7 +288,8 @@ def _links(
         form = "holds too" if fit == Fit.WHOLE else "holds"
         coverage = size / len(names.texts[mention.spots[0].name])
         prior = 0.8 if "lists" in one.traits else -1.2 if fit == Fit.WHOLE else -0.3
-        yield link(_holding(one, names, mention), mention.pieces, form, coverage, prior)._replace(names=count)
+        holding = _holding(one, names, mention, anywhere=bool(question.cued("contains")))
+        yield link(holding, mention.pieces, form, coverage, prior)._replace(names=count)
     if count > MAX_COMPARED or (fit == Fit.WHOLE and len(all_) == 1):
         return
     reached = {spot.name: _reach(names.texts[spot.name], mention, all_) for spot in mention.spots}
@@ -356,10 +357,10 @@ def _reach(text: str, anchor: _Mention, mentions: list[_Mention]) -> tuple[int, 
     return pieces, len(letters)
 
 
-def _holding(one: Field, names: Names, mention: _Mention) -> Expression:
+def _holding(one: Field, names: Names, mention: _Mention, anywhere: bool = False) -> Expression:
     """동구 is a word of some addresses, and then not the end of 성동구 in others."""
     words = [spot for spot in mention.spots if spot.fit <= Fit.WORDS]
-    is_in_address = "address" in one.classes or "place" in one.classes
+    is_in_address = "address" in one.classes or ("place" in one.classes and not anywhere)
     spots = words if words and is_in_address and any(spot.fit >= Fit.END for spot in mention.spots) else mention.spots
     cells, text = [names.names[spot.name].written for spot in spots], mention.texts[0]
     if (

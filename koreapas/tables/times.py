@@ -65,6 +65,8 @@ def read_times(
                 for text in texts
             ]
         )
+    if all(map(_week_from, sample)):
+        return Times([*map(_week_from, texts)])
     for named, cell, usual in _CODED:
         if named.search(header) and sum(bool(cell.fullmatch(text)) for text in sample) >= MIN_SHARE * len(sample):
             periods = [_read_coded(found.expand(usual)) if (found := cell.fullmatch(text)) else None for text in texts]
@@ -85,6 +87,13 @@ def read_times(
     periods = [next(iter(found)) if len(found) == 1 else None for found in readings]
     is_unsure = any(len(found) > 1 for found in readings)
     return Times(periods, f"could be several dates; give --date-order {' or '.join(orders)}" if is_unsure else "")
+
+
+def _week_from(text: str) -> Period | None:
+    """20220131~20220206, if that is seven days."""
+    ends = [read_period(end.strip()) for end in text.split("~")] if "~" in text else []
+    days = [one.start for one in ends if one and one.grain == Grain.DAY]
+    return Period(days[0], Grain.WEEK) if len(days) == 2 and days[1] - days[0] == 6 * DAY else None
 
 
 def _read_coded(text: str) -> Period | None:

@@ -25,6 +25,7 @@ def read(tmp_path, text):
         ("기준_년분기_코드", ["20224", "20231"], "2023년 1분기"),
         ("폐업일자", ["20190125.0", "20210212.0"], "2021-02"),
         ("측정일시", ["2018030201", "2018030124"], "2018-03-01"),
+        ("기준일", ["20220124~20220130", "20220207~20220213"], "2022-02"),
         ("날짜", ["01-03", "02-11"], "2월"),
         ("일자-No.", ["2024/07/03 -1", "2024/08/01 -2"], "2024-08"),
         ("월", ["Dec-22", "Jan-23"], "2023"),
@@ -86,3 +87,9 @@ def test_an_answer_from_unpivoted_columns_is_plain_json():
     steps = [{"op": "unpivot"}, {"op": "top", "by": "사망"}, {"op": "select", "columns": ["사망"]}]
     answer = koreapas.run(table, Query.from_dict({"steps": steps}))
     assert json.loads(json.dumps(answer.to_dict()))["cells"][0]["column"] == 38
+
+
+def test_a_press_releases_contacts_have_no_header(tmp_path):
+    lines = "담당 부서,기획과,책임자,과장,가온,(044-000-6330)\n담당 부서,기획과,담당자,주무관,나래,(044-000-6331)\n"
+    (table,) = read(tmp_path, lines)
+    assert table.header[-2:] == ["성명", "연락처"] and [row[4] for row in table.rows] == ["가온", "나래"]

@@ -7,7 +7,7 @@ from koreapas.language.question import is_grammar
 from koreapas.parsing.drafts import Draft
 from koreapas.parsing.fields import SAMPLE, Field, unit_classes
 from koreapas.parsing.links import ASKS_A_CODE
-from koreapas.parsing.parts import last_of, places_of, union
+from koreapas.parsing.parts import first_of, last_of, places_of, union
 from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Count
 from koreapas.values.units import stated_unit
@@ -18,6 +18,7 @@ _ASKED_UNIT = re.compile(
 _NO_COUNTER = r"몇억|몇[십백천만억]*(?:원|달러|톤|평|살|퍼센트|프로|%|킬로|미터|헥타르|제곱)"
 _SOLD = "몇(?:잔|병|박스|상자|벌|켤레|인분|[개권대](?=[가나이]?(?:팔|판매|나갔|입고|출고)))"
 _AS_WELL = re.compile("(?:까지|도)(?:다)?(?:포함|해서|합[쳐친치해])")
+_LOOSE_PREFIXES = "총각그이저전현연년월일주몇내실본첫새당"
 _MONEY = re.compile(r"총액|합계액|증[감가]액|감소액|금액|액수|얼마어치")
 _BASE = re.compile(r"(?<=[가-힣]{2})수?(?:대비|1인당|[\d천만]+명당)")
 _RATE_NAME = re.compile(r"당|평균|단가|[율률가료]|요금|per|rate|price")
@@ -150,6 +151,17 @@ def _kinds_of_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
     )
     if any(one.node == own and "money" in one.classes for own in counted for one in reading.profile.measures):
         yield reading.linked.said(["몇(?:명|곳|건|군데)"])
+
+
+def _end_of_another_word(reading: Reading, draft: Draft) -> Iterator[int]:
+    """A 수의사 is no 의사."""
+    given, question = _plain_field(draft), reading.question
+    if given and (named := reading.links[given.place].pieces) and (first := first_of(named)) > 1:
+        before, breaks = question.pieces[first - 1], question.sentence.breaks
+        is_joined = before.start in breaks and before.end not in breaks and len(before.text) == 1
+        if is_joined and "가" <= before.text <= "힣" and before.text not in _LOOSE_PREFIXES:
+            known = draft.state.read | reading.linked.titled | union(reading.linked.asides.values())
+            yield 1 << first - 1 & ~known
 
 
 def _number_of_a_row(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -289,6 +301,7 @@ RULES = (
     _other_quantity,
     _only_a_modifier,
     _looser_namesake,
+    _end_of_another_word,
     _only_what_is_included,
     _kinds_of_an_amount,
     _number_of_a_row,

@@ -17,10 +17,12 @@ from koreapas.tables.readers.packed import unpacked
 from koreapas.tables.readers.reshaping import reshaped
 from koreapas.tables.readers.slips import slip_tables
 from koreapas.tables.table import Source, Table
+from koreapas.values.figures import is_phone_number
 
 KEY_VALUE_HEADER = ["항목", "내용"]
 FORM_LINES = 120
 _UNIT_ASIDE = re.compile(r"[(\[] ?단위[^)\]]*[)\]]")
+_CONTACTS_HEADER, _IN_CHARGE = ("항목", "담당 부서", "구분", "직위", "성명", "연락처"), ("책임자", "담당자")
 _BULLETS = tuple("○●□■◦•")
 
 
@@ -102,7 +104,9 @@ def _table(grid: Grid, lines: list[Line], source: Source, header_rows: int | Non
     end = len(lines) - count_note_lines(lines[1:])
     lines, notes = lines[:end], lines[end:]
     columns = used_columns(lines)
-    if header_rows is None and (table := _fare_chart(lines, columns) or _bulleted_pairs(lines, columns)):
+    if header_rows is None and (
+        table := _fare_chart(lines, columns) or _bulleted_pairs(lines, columns) or _contacts(lines, columns)
+    ):
         source = replace(source, rows=[line.number for line in lines[: len(table.rows)]], columns=columns)
         return replace(table, title=title, source=source)
     depth = count_header_lines(lines, columns, grid.header_marks) if header_rows is None else header_rows
@@ -153,3 +157,12 @@ def _bulleted_pairs(lines: Sequence[Line], columns: Sequence[int]) -> Table | No
     ):
         return None
     return Table(KEY_VALUE_HEADER, [[line.cells[column] for column in columns] for line in lines])
+
+
+def _contacts(lines: Sequence[Line], columns: Sequence[int]) -> Table | None:
+    """A press release ends with whom to call, under no header."""
+    rows = [[line.cells[column] for column in columns] for line in lines[:FORM_LINES]]
+    is_of_contacts = len(columns) == len(_CONTACTS_HEADER) and len(lines) == len(rows)
+    if is_of_contacts and all(is_phone_number(row[-1].strip("() ")) for row in rows) and rows[0][2] in _IN_CHARGE:
+        return Table(list(_CONTACTS_HEADER), rows)
+    return None
