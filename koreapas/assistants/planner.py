@@ -19,6 +19,7 @@ from koreapas.language.sentence import Sentence
 from koreapas.query.expressions.references import Constant
 from koreapas.query.node import Condition, Node
 from koreapas.query.query import Query
+from koreapas.tables.column import Kind
 from koreapas.tables.table import Table
 
 KEY_VARIABLE = "KOREAPAS_PLANNER_KEY"
@@ -77,7 +78,7 @@ class Planner:
         asked = {
             "title": table.heading,
             "row_count": len(table.rows),
-            "columns": columns_of(table, EXAMPLES),
+            "columns": [*map(_without_rows, columns_of(table, EXAMPLES))],
             "earlier_questions": [*earlier[-EARLIER_QUESTIONS:]],
             "question": question,
         }
@@ -126,6 +127,12 @@ class Planner:
             raise KoreapasError(f"it did not reply within {self.timeout:g} seconds") from None
         except requests.RequestException as error:
             raise KoreapasError(f"{urlsplit(base).hostname} cannot be reached") from error
+
+
+def _without_rows(column: dict[str, Any]) -> dict[str, Any]:
+    """In the table's order, the columns' values would line up as its first rows. Codes, such as phones, stay here."""
+    values = column.pop("values", None)
+    return column | {"values": sorted(values)} if values and column["kind"] != Kind.CODE else column
 
 
 def _whole(reply: requests.Response) -> bytes:

@@ -30,6 +30,7 @@ class Chart:
     unit: str
     source: str
     left_out: int = 0  # rows beyond the last bar
+    undrawn: tuple[str, ...] = ()  # figures in another unit, or beyond the last series
 
     @classmethod
     def of(cls, columns: Sequence[ResultColumn], title: str, source: str, is_ranked: bool) -> "Chart":
@@ -37,13 +38,17 @@ class Chart:
         keys = [one for one in columns if not one.is_figure]
         if not figures or not figures[0].texts:
             raise KoreapasError("the answer has no figures, so there is nothing to draw")
+        names = [one.name for one in figures]
         figures = [one for one in figures if one.unit == figures[-1].unit][:MAX_SERIES]  # one axis has one unit
+        undrawn = tuple(name for name in names if all(name != one.name for one in figures))
         time = next((one for one in keys if one.kind.is_time and len(set(one.texts)) > 1), None)
         if time and not is_ranked and (lines := _lines(time, [one for one in keys if one is not time], figures)):
-            return cls("line", title, *lines, figures[0].unit, source)
+            return cls("line", title, *lines, figures[0].unit, source, undrawn=undrawn)
         labels = _joined(keys, len(figures[0].texts))
         series: Series = {one.name: one.numbers[:MAX_BARS] for one in figures}
-        return cls("bar", title, labels[:MAX_BARS], series, figures[0].unit, source, max(0, len(labels) - MAX_BARS))
+        return cls(
+            "bar", title, labels[:MAX_BARS], series, figures[0].unit, source, max(0, len(labels) - MAX_BARS), undrawn
+        )
 
     def render(self, format: str) -> bytes:
         """As svg, png or html. None of them needs a font or a network to be shown."""

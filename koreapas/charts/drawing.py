@@ -128,7 +128,8 @@ def _frame(chart: Chart, figure: Figure, axes: Axes, marks: list) -> None:
     ]
     axes.set_title(" ".join(filter(None, remarks)), loc="right", size=9, color=GREY)
     cut = f"전체 {len(chart.labels) + chart.left_out:,}개 중 처음 {len(chart.labels)}개" * bool(chart.left_out)
-    notes = filter(None, [cut, chart.source and f"자료: {_short(chart.source, SOURCE_LETTERS)}"])
+    undrawn = chart.undrawn and f"그리지 않은 열: {_short(', '.join(chart.undrawn), SOURCE_LETTERS)}"
+    notes = filter(None, [cut, undrawn or "", chart.source and f"자료: {_short(chart.source, SOURCE_LETTERS)}"])
     figure.supxlabel(" · ".join(notes), x=0.015, ha="left", size=8, color=GREY)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_axisbelow(True)

@@ -56,6 +56,9 @@ class Outputs:
                 )
             for warning in warnings:
                 print_line(phrase("warning: {}", translate(warning)), is_aside=True)
+            for answer in answers if self.out.suffix.lower() == ".csv" else ():  # it has no place for them
+                for warning in (one for one in answer.warnings if one not in warnings):
+                    print_line(phrase("warning: {}", f"{answer.question}: {translate(warning)}"), is_aside=True)
             count = sum(answer.text is not None for answer in answers)
             if not is_quiet:
                 print_line(phrase("{} of {} questions answered, in {}", f"{count:,}", f"{len(answers):,}", self.out))

@@ -39,7 +39,7 @@ class Report:
     @classmethod
     def of(cls, entries: Sequence[Entry], language: Language, with_charts: bool) -> "Report":
         sections = [_section(entry, language, with_charts) for entry in entries]
-        return cls(phrase("Questions and answers", language), language, sections)
+        return cls(f"KOreaPAS: {phrase('Questions and answers', language)}", language, sections)
 
 
 def _section(entry: Entry, language: Language, with_charts: bool) -> Section:

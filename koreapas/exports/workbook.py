@@ -20,7 +20,7 @@ from koreapas.query.executor import Executor
 from koreapas.query.result import ResultColumn
 from koreapas.tables.typed import TypedTable
 from koreapas.text import printable
-from koreapas.translation.messages import Language, phrase
+from koreapas.translation.messages import Language, phrase, translate
 from koreapas.values.periods import Grain
 
 WIDTH = 20  # of a column, in characters
@@ -107,7 +107,8 @@ class _Writer:
             else:
                 sheet.write_formula(*at, text, self._style(value), value)
         source = phrase("Source: {}", self.language, whereabouts(answer, entry.tables, self.language))
-        for row, line in enumerate([answer.question, answer.explanation, source], start=len(values[0]) + 2):
+        notes = [phrase("Note: {}", self.language, translate(one, self.language)) for one in answer.warnings]
+        for row, line in enumerate([answer.question, answer.explanation, *notes, source], start=len(values[0]) + 2):
             self._put(sheet, row, 0, line)
 
     def _check(self, entry: Entry) -> Check | None:

@@ -115,7 +115,7 @@ class Orders:
         """3월 매출은 얼마야? asks for a figure, and has no word that could make it the greatest."""
         question = self.question
         is_hinted = question.cued(*_ENDS, *_MOVES) or self.top.claims[0][0] or self.has_ordinal or self.reading.context
-        return bool(question.cued("how_much", "count")) and not is_hinted and not question.sentence.text.isascii()
+        return not (is_hinted or question.cued("which")) and not question.sentence.text.isascii()
 
     def topped(self, series: Series) -> Iterator[Draft]:
         is_which = _is_among_named(series)

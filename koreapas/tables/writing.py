@@ -13,6 +13,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"[-+]?[\d,]*\.?\d*%?")
 
 EXPORT_MARK, MARKED_WITHIN = "KOreaPAS answers 1", 200  # bytes from either end
+REPORT_TITLES = ("KOreaPAS: Questions and answers", "KOreaPAS: 질문과 답")
 ANSWER_COLUMNS = [
     "question", "answer", "unit", "confidence", "file", "sheet", "table", "cell", "row", "column", "reason",
     "operation", "formula",

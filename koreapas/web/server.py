@@ -75,7 +75,7 @@ def _failure(request: Request, error: Exception) -> Response:
 def run_server(
     model: Model, host: str, port: int, max_upload: int, planner: Planner | None, announce: Callable[[str], None]
 ) -> None:
-    token = None if is_loopback(host) else os.environ.get("KOREAPAS_TOKEN") or secrets.token_urlsafe()
+    token = os.environ.get("KOREAPAS_TOKEN") or (None if is_loopback(host) else secrets.token_urlsafe())
     if token and not re.fullmatch(rf"[\w-]{{{MIN_TOKEN_LENGTH},}}", token, re.ASCII):
         raise KoreapasError(f"KOREAPAS_TOKEN must have at least {MIN_TOKEN_LENGTH} letters, digits, - or _")
     try:

@@ -15,7 +15,7 @@ from koreapas.loading.model import Conversation, Model
 from koreapas.query.executor import Executor
 from koreapas.query.query import Query
 from koreapas.suggestions import suggestions
-from koreapas.tables.table import Table
+from koreapas.tables.table import Table, UnreadFile
 from koreapas.web.chips import Chips
 from koreapas.web.uploads import Upload, tables_of_uploads
 
@@ -54,7 +54,11 @@ class Workspace:
         places = [at for at, table in enumerate(self.tables) if _file_of(table) in {one.name for one in kept}]
         self.header_rows = {new: self.header_rows[old] for new, old in enumerate(places) if old in self.header_rows}
         self.uploads = [*kept, *uploads]
-        self._show([*(self.tables[at] for at in places), *found])
+        unread = [one for one in _unread_beside(self.tables) if adds and one.file not in names] + _unread_beside(found)
+        tables = [*(copy(self.tables[at]) for at in places), *found]
+        for table in tables:
+            table.source, table.typed_copy = table.source and replace(table.source, unread_files=unread), None
+        self._show(tables)
 
     def set_header_rows(self, place: int, count: int | None) -> None:
         table = self.table(place)
@@ -136,6 +140,10 @@ class Workspace:
         self.turns.append(turn)
         self._talk = turn.talk
         return len(self.turns) - 1
+
+
+def _unread_beside(tables: Sequence[Table]) -> list[UnreadFile]:
+    return [*tables[0].source.unread_files] if tables and tables[0].source else []
 
 
 def _file_of(table: Table) -> str:

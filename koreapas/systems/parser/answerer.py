@@ -33,6 +33,16 @@ class ParserAnswerer:
     ) -> Asked:
         decision = self.decide(question, tables, memory)
         answer = decision.answer(threshold)
+        if memory and answer.unread and len(tables) > 1:
+            # The table that was talked about lacks these words, so the talk may have turned to another.
+            afresh = self.decide(question, tables, None)
+            best = afresh.best(threshold)
+            if (
+                best
+                and not best.parse.reading.profile.source.tables & memory.profile.source.tables
+                and _stands_alone(best.parse)
+            ):
+                decision, answer = afresh, afresh.answer(threshold)
         answer = replace(answer, warnings=[*answer.warnings, *unread_warnings(one.table for one in tables.values())])
         if answer.text is not None:
             return Asked(answer, decision.memory(threshold))
@@ -67,6 +77,13 @@ class ParserAnswerer:
         if len(known) != len(plain) or any(known.get(place) is not table for place, table in plain.items()):
             self._desks[first] = Desk(plain, self.words)
         return self._desks[first]
+
+
+def _stands_alone(parse: Parse) -> bool:
+    """It points at nothing, and names its own rows and figure."""
+    draft = parse.outcomes[0].candidate.draft
+    has_rows = any(atom.anchor and atom.field.kind != "time" for atom in draft.series.origin.atoms)
+    return has_rows and not parse.reading.question.cued("that", "of_those")
 
 
 def _choice(decision: Decision) -> Choice:

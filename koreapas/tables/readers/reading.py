@@ -14,7 +14,7 @@ from koreapas.tables.readers.cache import Entry, cache_file, load_entries, save_
 from koreapas.tables.readers.containers import SUFFIXES
 from koreapas.tables.readers.one_file import read_file
 from koreapas.tables.table import Table, UnreadFile
-from koreapas.tables.writing import is_answers_header, is_marked_export
+from koreapas.tables.writing import REPORT_TITLES, is_answers_header, is_marked_export
 from koreapas.translation.messages import progress_label
 
 MAX_FILES = 50_000
@@ -107,8 +107,9 @@ def _folder_entries(folder: Path, cache: bool, options: dict[str, Any]) -> dict[
 
 
 def without_answers(tables: list[Table]) -> list[Table]:
-    """A file's; or none, if it is a workbook of our answers that has been saved again."""
-    return [] if tables and is_answers_header(tables[0].header) else tables
+    """A file's; or none, if it is a workbook or a Word document of our answers that has been saved again."""
+    is_report = tables and all(one.source and one.source.context.startswith(REPORT_TITLES) for one in tables)
+    return [] if is_report or (tables and is_answers_header(tables[0].header)) else tables
 
 
 def _read(files: Sequence[Path], options: dict[str, Any]) -> dict[str, Entry]:
