@@ -100,3 +100,11 @@ def test_a_real_server_takes_the_schema():
     planner = Planner(os.environ["KOREAPAS_TEST_PLANNER"], timeout=600)
     answer = planner.second_try(koreapas.ask(TABLE, QUESTION), [TABLE])
     assert answer.planner or not any(cause in answer.warnings[-1] for cause in ("status", "reached", "seconds"))
+
+
+def test_what_is_sent_does_not_line_up_as_rows_and_has_no_phone_number(server):
+    staff = koreapas.Table(["이름", "전화번호"], [["하늘", "010-0000-1111"], ["가온", "010-0000-2222"]])
+    server.message = saying()["message"]
+    Planner(f"http://127.0.0.1:{server.server_port}", "tiny").second_try(koreapas.ask(staff, QUESTION), [staff])
+    names, phones = json.loads(json.loads(server.sent[0])["messages"][1]["content"])["columns"]
+    assert names["values"] == ["가온", "하늘"] and "values" not in phones

@@ -98,3 +98,11 @@ def test_an_upload_goes_an_hour_after_its_last_use():
 def test_a_model_with_an_encoder_is_served_too(fruit_run, tmp_path):
     with serving(tmp_path, "--model", fruit_run) as url:
         assert post(url, CSV).json()[0]["answer"] == "35"
+
+
+def test_a_token_that_is_given_holds_on_loopback_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("KOREAPAS_TOKEN", token := "a-token-behind-a-proxy")
+    with serving(tmp_path) as address:
+        health = f"{address.partition('/?')[0]}/api/health"
+        assert requests.get(health).status_code == 401
+        assert requests.get(health, headers={"Authorization": f"Bearer {token}"}).ok
