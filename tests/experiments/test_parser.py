@@ -54,7 +54,8 @@ def test_two_processes_train_one_parser(trained, tmp_path):
     assert koreapas.load(tmp_path).ask(LEDGER, MEAN, decline=False).text == "210000"
 
 
-def test_the_loss_in_torch_is_the_log_of_the_probability_that_numpy_gives():
+def test_the_loss_in_torch_is_the_log_of_the_probability_that_numpy_gives(monkeypatch):
+    monkeypatch.setattr("koreapas.parsing.parse.VETOED", 1.0)  # vetoes are no part of the loss
     parser, (blueprint, weights) = default_parser(), read_model(DEFAULT_MODEL)
     network = restore_network(blueprint, weights).eval()
     del network.members[1:]
