@@ -1,5 +1,5 @@
 # @package _global_
 # Of the default model. `make calibration` writes it.
 head:
-  calibration: [0.909, 0.585]
+  calibration: [0.906, 0.586]
   decline_below: 0.6
