@@ -4,8 +4,9 @@ from itertools import product
 
 from koreapas.language.sentence import squeezed
 from koreapas.parsing.drafts import Draft
+from koreapas.parsing.linked import Context
 from koreapas.parsing.parts import Role, Signs
-from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.reading import Reading
 from koreapas.parsing.vetoes.rules import points_at_nothing
 from koreapas.query.node import Expression
 from koreapas.query.result import Result

@@ -4,7 +4,8 @@ import numpy as np
 
 from koreapas.parsing.atoms import Atom, rows_of
 from koreapas.parsing.follow_ups import naming_atom
-from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.linked import Context
+from koreapas.parsing.reading import Reading
 from koreapas.parsing.search import Candidate
 
 MAX_ANSWERED = 100  # rows that an answer may name, and still be pointed at

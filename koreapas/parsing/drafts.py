@@ -22,6 +22,12 @@ class Draft(NamedTuple):
     shape: str  # what it gives, such as "top name"
     output: Field | None = None  # the column whose cells are the answer
 
+    @property
+    def plain_field(self) -> Field | None:
+        """Its figure's column, if the figure is just that."""
+        measure = self.series.measure
+        return measure.fields[0] if measure and measure.is_plain else None
+
 
 def _is_windowed(series: Series) -> bool:
     """Its figure depends on the other rows, so it is worked out before any is dropped."""

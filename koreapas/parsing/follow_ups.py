@@ -9,8 +9,9 @@ import numpy as np
 from koreapas.language.times import moved
 from koreapas.parsing.atoms import Atom, make, rows_of
 from koreapas.parsing.fields import Field
+from koreapas.parsing.linked import Context
 from koreapas.parsing.parts import Role, Signs, run_of, when
-from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.reading import Reading
 from koreapas.parsing.relatives import KINDS, relative_atoms
 from koreapas.parsing.time_atoms import calendars_of
 from koreapas.parsing.values import equal_to

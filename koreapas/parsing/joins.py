@@ -8,9 +8,9 @@ from functools import cached_property
 from koreapas.language.names import SUBJECT
 from koreapas.language.sentence import squeezed
 from koreapas.parsing.fields import Field
+from koreapas.parsing.linked import Linked
 from koreapas.parsing.parts import last_of, union
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.reading import Linked
 from koreapas.parsing.selections import all_of
 from koreapas.parsing.time_atoms import calendars_of
 from koreapas.parsing.views import View

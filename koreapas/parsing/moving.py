@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from koreapas.parsing.atoms import Atom
+from koreapas.parsing.linked import Context
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.reading import Context
 from koreapas.parsing.time_atoms import calendars_of
 from koreapas.parsing.values import equal_to
 from koreapas.query.node import Expression

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from koreapas.parsing.linked import Linked
 from koreapas.parsing.network import Network, Scores
 from koreapas.parsing.parts import Scorer, places_of, roles_of
 from koreapas.parsing.pieces import Pieces, describe_pieces
-from koreapas.parsing.reading import Linked, Reading
+from koreapas.parsing.reading import Reading
 from koreapas.parsing.search import Candidate, Effort, search
 from koreapas.parsing.vetoes.rules import vetoed_pieces
 from koreapas.query.expressions.references import ColumnName

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from koreapas.language.names import SUBJECT, Fit
 from koreapas.language.question import Piece, is_grammar
 from koreapas.parsing.fields import named_classes
+from koreapas.parsing.linked import Linked
 from koreapas.parsing.parts import places_of, union, when
-from koreapas.parsing.reading import Linked
 
 TOPIC_SIGNS = 2  # headers that a topic is known by
 

@@ -45,7 +45,7 @@ from koreapas.tables.totals.outline import Role
 from koreapas.tables.views import VALUE_NAME
 from koreapas.values.named_periods import period_in_name
 from koreapas.values.periods import Period
-from koreapas.values.regions import PROVINCE_OF, is_province_or_city
+from koreapas.values.regions import PROVINCE_OF, city_of_districts, is_province_or_city
 
 UNFILLED_SHARE = 0.7
 GRID_SHARE = 0.9  # of its places, that have a row
@@ -304,6 +304,13 @@ class Profile:
         return any(
             "person" in one.classes or _OF_PEOPLE.search(one.name) or one.name.isascii() for one in self.fields
         ) or bool(_OF_PEOPLE.search(self.subject))
+
+    @cached_property
+    def implied_cities(self) -> list[str]:
+        """A table of 종로구, 용산구 and the rest is of 서울, though it never says so."""
+        columns = [one.column.words for one in self.of_kind("text") if "district" in one.classes]
+        has_provinces = any("province" in one.classes for one in self.fields)
+        return [] if has_provinces else [*filter(None, map(city_of_districts, columns))]
 
     @cached_property
     def is_unfilled(self) -> bool:

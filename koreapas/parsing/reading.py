@@ -1,46 +1,27 @@
-"""One question on one table: its links, and the parts that any stage of the search may use."""
+"""The parts that any stage of the search may use, for one question on one table."""
 
-import datetime
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from koreapas.language.names import SUBJECT
-from koreapas.language.question import Cue, Question
-from koreapas.language.sentence import squeezed, words_of
-from koreapas.parsing.asides import asides_of
-from koreapas.parsing.choices import without_choices
+from koreapas.language.question import Cue
+from koreapas.language.sentence import words_of
 from koreapas.parsing.fields import PLACE_ENDINGS, Field
-from koreapas.parsing.links import column_links, link_rates, surroundings
-from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, places_of, run_of, union, when
-from koreapas.parsing.profile import Profile
-from koreapas.parsing.restating import as_a_place, implied_cities, restated_sizes
-from koreapas.parsing.values import value_links
+from koreapas.parsing.linked import Linked
+from koreapas.parsing.links import surroundings
+from koreapas.parsing.namesakes import unasked_cost
+from koreapas.parsing.parts import Claim, Part, Role, Scorer, first_of, last_of, union, when
 from koreapas.query.node import Expression
-from koreapas.values.periods import Grain, Period
-
-if TYPE_CHECKING:
-    from koreapas.parsing.atoms import Atom
+from koreapas.values.periods import Grain
 
 CARRIED = 0.8  # the prior of a part that the query before had
-YEAR = 366 * 86400  # seconds
-IN_TITLE, IN_A_CELL, ASKED = 0.9, 0.6, 0.3  # strengths
 SCORED_COLUMNS = 14
 UNCUED = -3.0
 OFFERED = -2.2  # an operator with no cue is tried if it scores more
 
-_NATIVE_NUMBERS = ("두", "세|석", "네|넉", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두")
-_OF_TABLES = "개월|개년|달|장(?![소비])|[년주](?=[간동치])|개(?:구|지점|파일|시트|반|팀|매장|센터)"
-_ALL_FILES = "(?:받아둔|받은)?(?:파일|시트|폴더)들?(?:전부|전체|모두|다)|(?:모든|전체)(?:파일|시트)|통틀어서?"
-_THE_REST = "(?<=빼고|하고|외한)나머지|(?<=뺀)나머지"
-_OF_A_SEX = re.compile("[남여][자성]|(?<![가-힣])[남여](?![가-힣])")
-_NAMES_A_SEX = re.compile("[남여녀]|성별|할[머아]|[a-z]{3}")
-_NEGATED = re.compile("(?<![가-힣])[불비미무부][가-힣]{2}")
-_SUM_OF_MONEY = re.compile("(?:[출입매래]|금|총)액")
 _PREDICATE = re.compile(
     r"(?:나요|인가요?|[은한른싼큰]가요?|니까|[니냐죠]|[거이맞]지|이야|[아어라려](?:요)?|[해돼커싸]요?|예요|이에요)$"
 )
@@ -48,127 +29,6 @@ _ASKS_A_FIGURE = re.compile(r"(?:최[댓대솟소고저]값|최[대소고저][�
 _REQUEST = re.compile(
     "알려|알 ?수|알고|보여|줘|주[세시실겠]|줄[래수]|봐|구[해하]|뽑|찾|궁금|부탁|싶|말해|정리|계산|출력|필요|세어"
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Context:
-    """What a follow-up may keep of the turns before it."""
-
-    identities: frozenset[Hashable]
-    atoms: Sequence["Atom"]
-    replaced: Sequence["Atom"]  # those of the turn before that, which it changed
-    answered: Sequence["Atom"]  # the rows that the last answer named
-    shape: str
-    focus: np.ndarray  # which rows that answer was about
-    is_broken: bool = False  # a turn since then was not understood
-
-
-class Linked:
-    def __init__(self, text: str, profile: Profile, context: Context | None, today: datetime.date) -> None:
-        self.profile, self.context, self.today = profile, context, profile.as_of or today
-        self.question = Question(text, profile.names, profile.words, self.today)
-        self.columns = column_links(self.question, profile)
-        link_rates(self.question, profile, self.columns)
-        self.values = without_choices(self.question, self.columns, value_links(self.question, profile))
-        in_title = (hit for hit in self.question.hits if profile.names.names[hit.spots[0].name].column == SUBJECT)
-        self.titled = union(self.question.span(hit.edge.start, hit.edge.end).pieces for hit in in_title)
-        stated = (one for one in self.question.times for own in profile.stated_periods if _is_same(one.period, own))
-        self.stated = union(self.question.span(one.start, one.end).pieces for one in stated)  # the table's own period
-        self.counts_its_tables = self.said([*_counting(profile)])
-        self.stated |= self.counts_its_tables | self.said([re.escape(squeezed(one)) for one in profile.source.settled])
-        self.stated |= restated_sizes(self.question, profile)
-        self.cities = implied_cities(profile)
-        self.stated |= self.said([_THE_REST, *map(as_a_place, self.cities)])
-        self.titled |= self.stated
-        self.in_headers = union(link.pieces for link in self.columns if "in its cells" not in link.features)
-        dated = (
-            one for one in self.question.times if any(_is_near(one.period, own) for own in profile.of_kind("time"))
-        )
-        self._dated = union(self.question.span(one.start, one.end).pieces for one in dated)
-        self.linked_pieces = union(link.pieces for link in self.columns) | union(one.pieces for one in self.values)
-        self.linked_pieces |= self._dated
-        self.expected = 0  # the pieces that name something in a table that this one could be joined to
-
-    def said(self, patterns: Sequence[str]) -> int:
-        found = (match for pattern in patterns for match in re.finditer(pattern, self.question.sentence.text))
-        return union(self.question.span(*match.span()).pieces for match in found)
-
-    @cached_property
-    def asides(self) -> dict[str, int]:
-        return asides_of(self.question)
-
-    @cached_property
-    def strengths(self) -> np.ndarray:
-        """For each piece, from 0 to 1: how surely this table has it."""
-        question, found = self.question, np.zeros(len(self.question.pieces))
-        claims = [(self.titled, IN_TITLE), (self._dated | self.stated, 1.0)]
-        claims += [(self.said([word]), 1.0) for word, sides in self.formula_sides.items() if len(sides) == 2]
-        for link in self.columns:
-            claims += [
-                (link.asked, ASKED),
-                (link.pieces, min(1.0, 0.3 + link.coverage) * (1 - 0.3 * (not link.is_written))),
-            ]
-        for value in self.values:
-            # A paragraph in a cell has most words by chance, and says little of which table is meant.
-            claims.append(
-                (value.pieces, 1.0 if value.features[0] == "whole" else ASKED if value.field.is_prose else IN_A_CELL)
-            )
-        for pieces, strength in claims:
-            places = [*places_of(pieces)]
-            found[places] = np.maximum(found[places], strength)
-        return found * [bool(piece.text) for piece in question.pieces]
-
-    @cached_property
-    def formula_sides(self) -> dict[str, set[int]]:
-        """For each word such as 달성률, which of its two figures this table has."""
-        profile = self.profile
-        names = " ".join(profile.subject if "nameless" in one.traits else one.name for one in profile.measures)
-        said = {word: own for word, own in profile.words.formulas.items() if word in self.question.sentence.text}
-        found = {
-            word: {at for at in (1, 2) if any(one in names for one in own[at].split())} for word, own in said.items()
-        }
-        has_its_own = any("nameless" in one.traits for one in profile.measures)  # 매출 목표 is only a target
-        return {word: sides - {1} if has_its_own and len(sides) == 2 else sides for word, sides in found.items()}
-
-    def letters_in(self, pieces: int) -> float:
-        """Each weighed by its strength."""
-        return sum(self.question.letters_in(1 << place) * self.strengths[place] for place in places_of(pieces))
-
-    @cached_property
-    def linked_letters(self) -> float:
-        return self.letters_in(run_of(1, len(self.question.pieces) - 1))
-
-    @cached_property
-    def by_letter(self) -> np.ndarray:
-        """The same for each of the question's letters, which another table cuts into other pieces."""
-        return np.repeat(self.strengths, [len(piece.text) for piece in self.question.pieces])
-
-    def adds_to(self, other: "Linked") -> float:
-        return float(np.maximum(self.by_letter - other.by_letter, 0).sum())
-
-
-def _is_near(said: Period, one: Field) -> bool:
-    if not said.has_year and not one.column.is_yearless:
-        return said.grain <= one.grain
-    return one.span[0] - YEAR < said.start <= one.span[1]
-
-
-def _counting(profile: Profile) -> Iterator[str]:
-    """The words that only say that all of a stack is meant: 세 장, 석 달 동안, 파일 전부."""
-    if profile.stacked:
-        count = len(profile.stacked.family.tables)
-        native = _NATIVE_NUMBERS[count - 2] if 2 <= count < 2 + len(_NATIVE_NUMBERS) else count
-        yield rf"(?<![\d.])(?:{count}|{native})(?:{_OF_TABLES})(?:간|동안|치)?"
-        yield _ALL_FILES
-
-
-def _is_same(said: Period, stated: Period) -> bool:
-    is_its_year = said.grain == Grain.YEAR and said.moment.year == stated.moment.year
-    return (
-        said == stated
-        or is_its_year
-        or (stated.has_year and not said.has_year and said.in_year(stated.moment.year) == stated)
-    )
 
 
 @dataclass
@@ -229,28 +89,6 @@ class Reading:
     def is_offered(self, part: Part) -> bool:
         return self.scorer.worth(part) > OFFERED
 
-    def _is_of_a_sex_unasked(self, one: Field) -> bool:
-        """이혼 인구 is not 남자-이혼, if a column that is of both has those words too."""
-        pieces = self.links[one.place].pieces
-        if (
-            not pieces
-            or not _OF_A_SEX.search(one.name)
-            or _NAMES_A_SEX.search(self.question.sentence.text)
-            or self.context
-        ):
-            return False
-        others = (own for own in self.profile.measures if not _OF_A_SEX.search(own.name))
-        return any(not pieces & ~self.links[own.place].pieces for own in others)
-
-    def _is_an_opposite_unasked(self, one: Field) -> bool:
-        """매우 만족 is not the column 매우 불만족 beside it."""
-        return any(
-            found[0] not in self.question.sentence.text
-            and one.name[: found.start()] + one.name[found.start() + 1 :] in self.profile.typed.names
-            and bool(self.links[one.place].pieces)
-            for found in _NEGATED.finditer(one.name)
-        )
-
     def column(self, one: Field, role: Role) -> Part:
         if (role, one) not in self._fields:
             link = self.links[one.place]
@@ -278,13 +116,7 @@ class Reading:
                 + 2.5 * ("the rest as before" in rest)
                 - 1.5 * ("the rest otherwise" in rest)
                 - 4.0 * is_included
-                - 2.0 * self._is_of_a_sex_unasked(one)
-                - 4.0 * self._is_an_opposite_unasked(one)
-                - 3.0
-                * (
-                    one.classes & {"weight", "money"} == {"weight"}
-                    and bool(_SUM_OF_MONEY.search(self.question.sentence.text))
-                )
+                - unasked_cost(self.linked, one)
                 - 0.5 * bool(one.text)
                 - 1.0 * ("signed" in one.traits and not link.pieces and len(self.profile.measures) > 1)
                 - 1.0 * ("earlier" in one.traits and link.coverage < 0.99)
@@ -348,7 +180,7 @@ class Reading:
     def described(self) -> int:
         """The adjectives that ask for a column which the table has, as 긴 does for 길이."""
         asked = union(self.links[one.place].asked for one in self.profile.of_kind("number"))
-        return asked & self.question.cued("high", "low") & ~union(self.linked.asides.values())
+        return asked & self.question.cued("high", "low") & ~self.linked.in_asides
 
     def is_other_level(self, one: Field) -> bool:
         """시도 is asked for, another column has the provinces, and this one has not."""

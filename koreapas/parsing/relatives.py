@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from koreapas.parsing.atoms import Atom, make, rows_of
+from koreapas.parsing.linked import Context
 from koreapas.parsing.parts import Role
-from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.reading import Reading
 from koreapas.query.expressions.aggregates import Only, Summary
 from koreapas.query.expressions.comparisons import Comparison, Sign
 from koreapas.query.expressions.logic import Connective, Not

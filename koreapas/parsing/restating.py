@@ -7,7 +7,6 @@ from koreapas.language.question import Question
 from koreapas.parsing.bounds import bounds_of
 from koreapas.parsing.parts import union
 from koreapas.parsing.profile import Profile
-from koreapas.values.regions import city_of_districts
 
 _COUNTERS = ("개", "명", "곳", "개국", "개사", "개교", "개소", "과목", "가지")
 _GOES_ON = re.compile(r"의|중|가운데|전체|모두|(?!순|만|알려|뽑|보여|[을를은는이가인씩])[가-힣]{1,4}")
@@ -28,13 +27,6 @@ def restated_sizes(question: Question, profile: Profile) -> int:
         if (is_size and not is_top and not is_bound) or (amount.unit in _YEARS and amount.size in spans):
             found.append(mention.pieces)
     return union(found)
-
-
-def implied_cities(profile: Profile) -> list[str]:
-    """A table of 종로구, 용산구 and the rest is of 서울, though it never says so."""
-    columns = [one.column.words for one in profile.of_kind("text") if "district" in one.classes]
-    has_provinces = any("province" in one.classes for one in profile.fields)
-    return [] if has_provinces else [*filter(None, map(city_of_districts, columns))]
 
 
 def as_a_place(city: str) -> str:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from koreapas.parsing.atoms import Atom
+from koreapas.parsing.linked import Context
 from koreapas.parsing.parts import Part
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.reading import Context
 from koreapas.query.expressions.comparisons import Between, Comparison, OneOf
 from koreapas.query.expressions.references import ColumnName, Constant
 from koreapas.query.expressions.texts import TextTest

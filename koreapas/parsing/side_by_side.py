@@ -7,7 +7,7 @@ import numpy as np
 
 from koreapas.parsing.fields import Field
 from koreapas.parsing.joins import NOT_ADDED, is_denied
-from koreapas.parsing.reading import Linked
+from koreapas.parsing.linked import Linked
 from koreapas.parsing.selections import all_of
 from koreapas.parsing.time_atoms import calendars_of
 from koreapas.parsing.views import View

@@ -31,11 +31,6 @@ _QUANTITIES = {"people", "money", "area", "length", "weight", "count"}
 _IN_ITS_UNIT = ("number", "sum", "mean", "median", "min", "max", "change", "fall", "gap")
 
 
-def _plain_field(draft: Draft) -> Field | None:
-    measure = draft.series.measure
-    return measure.fields[0] if measure and measure.is_plain else None
-
-
 def _other_unit(reading: Reading, draft: Draft) -> Iterator[int]:
     """몇 명, of a column in 원."""
     measure, question = draft.series.measure, reading.question
@@ -88,14 +83,14 @@ def _rows_for_a_figure(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _code_for_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
     """몇 헥타르, of a table of codes."""
-    given = draft.output or _plain_field(draft)
+    given = draft.output or draft.plain_field
     if given and draft.shape.startswith("all") and "코드" in given.name and not reading.links[given.place].pieces:
         yield reading.linked.said([_NO_COUNTER])
 
 
 def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
     """매출액 is not 매출수량, and the day on which a file was made is not when a thing was built."""
-    if (given := _plain_field(draft)) and (clashing := reading.links[given.place].clashing) & ~draft.state.read:
+    if (given := draft.plain_field) and (clashing := reading.links[given.place].clashing) & ~draft.state.read:
         yield clashing
     if (one := draft.output) and "stamp" in one.traits and not (link := reading.links[one.place]).pieces:
         yield link.asked
@@ -103,7 +98,7 @@ def _false_columns(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _other_quantity(reading: Reading, draft: Draft) -> Iterator[int]:
     """인구, of figures that no word names and that are in 개소."""
-    one, question, linked = _plain_field(draft), reading.question, reading.linked
+    one, question, linked = draft.plain_field, reading.question, reading.linked
     if not one or reading.links[one.place].pieces or not (own := unit_classes(one.column.unit) & _QUANTITIES):
         return
     nouns = [at for at, piece in enumerate(question.pieces) if at and not all(map(is_grammar, piece.tags or ["word"]))]
@@ -114,7 +109,7 @@ def _other_quantity(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _only_a_modifier(reading: Reading, draft: Draft) -> Iterator[int]:
     """신혼부부 맞벌이 비율 asks for the column that it ends in."""
-    given = _plain_field(draft)
+    given = draft.plain_field
     own = reading.links[given.place].pieces if given else 0
     for one in reading.profile.measures if own and not reading.question.sentence.text.isascii() else ():
         link = reading.links[one.place]
@@ -125,7 +120,7 @@ def _only_a_modifier(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _looser_namesake(reading: Reading, draft: Draft) -> Iterator[int]:
     """문화시설 만족도 is the column 문화시설, though 문화환경 만족도 has two of its words."""
-    given = _plain_field(draft)
+    given = draft.plain_field
     own = reading.links[given.place] if given and not reading.question.sentence.text.isascii() else None
     for link in (reading.links[one.place] for one in reading.profile.measures) if own and own.coverage < 0.8 else ():
         if own and link.is_written and link.coverage > 0.99 and link.main & own.main:
@@ -134,7 +129,7 @@ def _looser_namesake(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _only_what_is_included(reading: Reading, draft: Draft) -> Iterator[int]:
     """재료비까지 해서 asks for more than the 재료비."""
-    given, question = _plain_field(draft), reading.question
+    given, question = draft.plain_field, reading.question
     if given and (named := reading.links[given.place].pieces) and "포함" not in given.name:
         ends = (question.pieces[place].end for place in places_of(named))
         is_included = any(_AS_WELL.match(question.sentence.text, end) for end in ends)
@@ -155,12 +150,12 @@ def _kinds_of_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _end_of_another_word(reading: Reading, draft: Draft) -> Iterator[int]:
     """A 수의사 is no 의사."""
-    given, question = _plain_field(draft), reading.question
+    given, question = draft.plain_field, reading.question
     if given and (named := reading.links[given.place].pieces) and (first := first_of(named)) > 1:
         before, breaks = question.pieces[first - 1], question.sentence.breaks
         is_joined = before.start in breaks and before.end not in breaks and len(before.text) == 1
         if is_joined and "가" <= before.text <= "힣" and before.text not in _LOOSE_PREFIXES:
-            known = draft.state.read | reading.linked.titled | union(reading.linked.asides.values())
+            known = draft.state.read | reading.linked.titled | reading.linked.in_asides
             yield 1 << first - 1 & ~known
 
 
@@ -193,7 +188,7 @@ def _unread_figure(reading: Reading, draft: Draft) -> Iterator[int]:
     is_written = any(reading.links[one.place].is_written for one in (measure.fields if measure else ()))
     if is_written or (draft.output and not draft.shape.startswith("top")):
         return
-    known = draft.state.read | linked.titled | union(linked.asides.values())
+    known = draft.state.read | linked.titled | linked.in_asides
     known |= union(reading.links[one.place].pieces for one in reading.profile.of_kind("text"))  # 상권, of 상권명
     known |= union(reading.links[atom.field.place].pieces for atom in draft.series.origin.atoms)
     for one in reading.profile.measures if not reading.question.sentence.text.isascii() else ():
@@ -228,7 +223,7 @@ def _unread_base(reading: Reading, draft: Draft) -> Iterator[int]:
 
 
 def _money_for_a_count(reading: Reading, draft: Draft) -> Iterator[int]:
-    one = _plain_field(draft)
+    one = draft.plain_field
     is_count = one and one.classes & _COUNTED and "money" not in one.classes and not reading.links[one.place].pieces
     is_weight = one and "weight" in one.classes and "money" not in one.classes
     is_of_rows = draft.series.kind == "count" or (draft.series.kind in ("change", "gap") and not draft.series.measure)
@@ -268,9 +263,9 @@ def _no_time(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _no_rate(reading: Reading, draft: Draft) -> Iterator[int]:
     """불량률 is no count of things made."""
-    one, linked = _plain_field(draft), reading.linked
+    one, linked = draft.plain_field, reading.linked
     if one and draft.series.kind in ("number", "sum") and not {"rate", "percentages"} & {*one.classes, *one.traits}:
-        known = draft.state.read | linked.linked_pieces | linked.titled | union(linked.asides.values())
+        known = draft.state.read | linked.linked_pieces | linked.titled | linked.in_asides
         for found in _RATE_WORD.finditer(reading.question.sentence.text) if one.column.decimals == 0 else ():
             pieces = reading.question.span(*found.span()).pieces
             yield 0 if pieces & known else pieces

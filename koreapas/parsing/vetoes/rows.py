@@ -18,7 +18,7 @@ _HAVING = re.compile(r"(?<=[가-힣])(?<![에고서어져려수])[이가을를]?
 _SET_ASIDE = re.compile(
     "[한된]?(?:곳|것|거|건|데|분)?(?:[은는을를]?(빼고|제외하고)|(?:까지|도)(?:다|모두|전부)?(포함))"
 )
-_MOVED = re.compile("오른|올랐던|내린|떨어진|늘어난|줄어든|(?:상승|하락|증가|감소)한")
+_MOVED = "오른|올랐던|내린|떨어진|늘어난|줄어든|(?:상승|하락|증가|감소)한"
 _AGAINST = re.compile("(?:이?랑|[와과]|하고)비교|보다|대비|에비[해하]")
 _PROVINCES = sorted({*PROVINCE_OF.values()} - {"경기"})  # which is also a game
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
@@ -84,7 +84,7 @@ def _unread_denial(reading: Reading, draft: Draft) -> Iterator[int]:
     question, known = reading.question, draft.state.read | reading.linked.titled
     for found in _DENYING.finditer(question.sentence.folded):
         pieces = question.span(*question.sentence.span_of(*found.span(1))).pieces
-        yield 0 if pieces & known or any(pieces & own for own in reading.linked.asides.values()) else pieces
+        yield 0 if pieces & known or pieces & reading.linked.in_asides else pieces
 
 
 def _kept_in_place_of_the_rest(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -103,8 +103,8 @@ def _unread_event(reading: Reading, draft: Draft) -> Iterator[int]:
     """Neither 주가가 오른 날 nor 해제된 거래 is every row."""
     question, linked = reading.question, reading.linked
     if draft.shape == "count" and draft.series.kind == "count" and draft.series.shape == "scalar":
-        known = draft.state.read | linked.titled | union(linked.asides.values())
-        yield linked.said([_MOVED.pattern]) & question.cued("rise", "fall") & ~known & ~linked.linked_pieces
+        known = draft.state.read | linked.titled | linked.in_asides
+        yield linked.said([_MOVED]) & question.cued("rise", "fall") & ~known & ~linked.linked_pieces
         dated = [one for one in reading.profile.of_kind("time") if not one.column.known.all()]
         for pieces in (reading.links[one.place].pieces for one in dated if not draft.series.origin.atoms):
             is_event = pieces and question.sentence.text.startswith(("된", "한"), question.pieces[last_of(pieces)].end)
@@ -123,7 +123,7 @@ def _position_for_a_size(reading: Reading, draft: Draft) -> Iterator[int]:
 def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
     """A cell's whole name, as it is written, in the clause that asks and in a column that could pick rows by it."""
     linked, question = reading.linked, reading.question
-    known = draft.state.read | linked.titled | union(linked.asides.values())
+    known = draft.state.read | linked.titled | linked.in_asides
     keyed = {key.field for key in draft.series.keys} | {draft.output}
     for link in (one for one in linked.values if "whole written" in one.features and not one.pieces & known):
         text = "".join(question.words_at(link.pieces))
@@ -141,8 +141,8 @@ def _unread_name(reading: Reading, draft: Draft) -> Iterator[int]:
 def _other_city(reading: Reading, draft: Draft) -> Iterator[int]:
     """The districts of 대전 do not add up to 서울."""
     linked = reading.linked
-    if linked.cities:
-        known = draft.state.read | linked.titled | linked.linked_pieces | union(linked.asides.values())
+    if reading.profile.implied_cities:
+        known = draft.state.read | linked.titled | linked.linked_pieces | linked.in_asides
         yield linked.said([as_a_place(name) for name in _PROVINCES]) & ~known
 
 
@@ -150,7 +150,7 @@ def _latest_for_another(reading: Reading, draft: Draft) -> Iterator[int]:
     """A month that the table lacks is not answered by its last."""
     linked, question = reading.linked, reading.question
     if any(atom.kind == "latest" for atom in draft.series.origin.atoms):
-        known = draft.state.read | linked.titled | linked.in_headers | union(linked.asides.values())
+        known = draft.state.read | linked.titled | linked.in_headers | linked.in_asides
         for time in (time for time in question.times if time.period.has_year and not time.is_relative):
             pieces = question.span(time.start, time.end).pieces
             yield 0 if pieces & known else pieces
@@ -158,7 +158,7 @@ def _latest_for_another(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _unread_kind(reading: Reading, draft: Draft) -> Iterator[int]:
     """1인 가구 are not all the households."""
-    question, known = reading.question, draft.state.read | reading.linked.titled | union(reading.linked.asides.values())
+    question, known = reading.question, draft.state.read | reading.linked.titled | reading.linked.in_asides
     for found in _OF_A_SIZE.finditer(question.sentence.text):
         number = question.span(*found.span(1)).pieces
         yield number & ~known
@@ -169,7 +169,7 @@ def _unread_distance(reading: Reading, draft: Draft) -> Iterator[int]:
     question = reading.question
     for time in question.times if draft.series.kind in ("number", "sum", "mean", "count") else ():
         pieces = question.span(time.start, time.end).pieces
-        is_passed_over = not pieces & (draft.state.read | union(reading.linked.asides.values()))
+        is_passed_over = not pieces & (draft.state.read | reading.linked.in_asides)
         yield pieces * bool(
             is_passed_over
             and _AGAINST.match(question.sentence.text, time.end)

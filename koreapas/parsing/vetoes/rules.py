@@ -3,8 +3,9 @@
 import re
 
 from koreapas.parsing.drafts import Draft
+from koreapas.parsing.linked import Context
 from koreapas.parsing.parts import first_of, run_of, union
-from koreapas.parsing.reading import Context, Reading
+from koreapas.parsing.reading import Reading
 from koreapas.parsing.relatives import KINDS
 from koreapas.parsing.vetoes import asked, rows, sums
 

@@ -1,4 +1,4 @@
-"""Figures are added that have no sum."""
+"""Figures are added, divided or ranked in a way that means nothing."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -80,21 +80,14 @@ def _are_unlike(classes: Iterable[set[str]]) -> bool:
 
 def _prices_added(reading: Reading, draft: Draft) -> Iterator[int]:
     """What it all comes to is no sum of unit prices, where there are quantities."""
-    measure, has_quantities = draft.series.measure, any("quantity" in one.classes for one in reading.profile.measures)
-    if (
-        measure
-        and draft.series.kind == "sum"
-        and measure.is_plain
-        and "단가" in measure.fields[0].name
-        and has_quantities
-    ):
+    one = draft.plain_field if draft.series.kind == "sum" else None
+    if one and "단가" in one.name and any("quantity" in own.classes for own in reading.profile.measures):
         yield reading.linked.said(["금액|총액|매출"])
 
 
 def _places_added(reading: Reading, draft: Draft) -> Iterator[int]:
-    measure = draft.series.measure
-    if measure and draft.series.kind == "sum" and measure.is_plain and "rank" in measure.fields[0].classes:
-        yield (reading.links[measure.fields[0].place].pieces or 1 << 1) * (not reading.question.cued("sum"))
+    if (one := draft.plain_field) and draft.series.kind == "sum" and "rank" in one.classes:
+        yield (reading.links[one.place].pieces or 1 << 1) * (not reading.question.cued("sum"))
 
 
 def _part_for_the_whole(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -117,10 +110,8 @@ def _share_of_one_row(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _greatest_outlay(reading: Reading, draft: Draft) -> Iterator[int]:
     """Where withdrawals are negative, the highest figure is the smallest of them."""
-    measure = draft.series.measure
-    if measure and measure.is_plain and draft.shape.startswith("top") and "money" in measure.fields[0].classes:
-        column = measure.fields[0].column
-        figures = column.values[draft.series.selection.rows & column.known]
+    if (one := draft.plain_field) and draft.shape.startswith("top") and "money" in one.classes:
+        figures = one.column.values[draft.series.selection.rows & one.column.known]
         if (
             len(figures)
             and figures.max() < 0
@@ -131,11 +122,10 @@ def _greatest_outlay(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _balances_added(reading: Reading, draft: Draft) -> Iterator[int]:
     """A ledger's balances are one sum of money, at one time after another."""
-    measure, profile = draft.series.measure, reading.profile
-    is_ledger = any(one.grain >= Grain.DAY and one.distinct > 1 for one in profile.of_kind("time"))
-    one = measure.fields[0] if is_ledger and measure and measure.is_plain else None
-    if one and _BALANCE.fullmatch(one.name.replace(" ", "")) and _adds(draft) and not reading.question.cued("sum"):
-        yield reading.links[one.place].pieces
+    if (one := draft.plain_field) and _BALANCE.fullmatch(one.name.replace(" ", "")):
+        is_ledger = any(own.grain >= Grain.DAY and own.distinct > 1 for own in reading.profile.of_kind("time"))
+        if is_ledger and _adds(draft) and not reading.question.cued("sum"):
+            yield reading.links[one.place].pieces
 
 
 def _share_of_the_wrong_whole(reading: Reading, draft: Draft) -> Iterator[int]:

@@ -80,7 +80,7 @@ class ParserAnswerer:
 
 
 def _stands_alone(parse: Parse) -> bool:
-    """It points at nothing, and names its own rows and figure."""
+    """It points at nothing, and names its own rows."""
     draft = parse.outcomes[0].candidate.draft
     has_rows = any(atom.anchor and atom.field.kind != "time" for atom in draft.series.origin.atoms)
     return has_rows and not parse.reading.question.cued("that", "of_those")

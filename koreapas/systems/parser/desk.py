@@ -13,10 +13,10 @@ from typing import NamedTuple
 from koreapas.errors import KoreapasError
 from koreapas.language.words import Words
 from koreapas.parsing.joins import is_denied, joins_of, keys_of
+from koreapas.parsing.linked import Context, Linked
 from koreapas.parsing.moving import moved_context
 from koreapas.parsing.parts import places_of, union
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.reading import Context, Linked
 from koreapas.parsing.revising import revised_context
 from koreapas.parsing.side_by_side import side_by_side
 from koreapas.parsing.stacks import TOGETHER

@@ -16,10 +16,10 @@ from koreapas.language.lexicon import WordLists
 from koreapas.language.sentence import squeezed
 from koreapas.language.words import Words, words_with
 from koreapas.parsing.contexts import context_after
+from koreapas.parsing.linked import Context, Linked
 from koreapas.parsing.network import Network
 from koreapas.parsing.parse import Parse
 from koreapas.parsing.profile import Profile
-from koreapas.parsing.reading import Context, Linked
 from koreapas.parsing.search import Candidate, Effort
 from koreapas.query.expressions.references import ColumnName, Constant
 from koreapas.query.node import op_of
