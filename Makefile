@@ -6,13 +6,36 @@ PIP := $(BIN)/python -m pip install --quiet
 # Packages are installed uncompiled, so each process of the tests would otherwise compile torch and transformers anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: quickstart suite test lint model calibration
+.PHONY: quickstart paper suite test lint model calibration constraints
 
 quickstart: .venv/.asking
 	$(BIN)/koreapas ask koreapas/examples/sales.xlsx "판교점 3월 매출은 얼마야?" "지점별 매출액 합계는?" \
 		"가구가 전체 매출에서 차지하는 비중은?" "직원이 가장 많은 지점은?" "야간 매출은?"
 	@echo 'Your own file:  $(BIN)/koreapas ask FILE "QUESTION"'
 	@echo 'In a browser:   $(BIN)/koreapas serve'
+
+# The paper's whole method, small. An interrupted step resumes, and a finished one is not done again.
+BACKBONE := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+PAPER := outputs/paper
+paper: $(PAPER)/table5.json
+	$(BIN)/koreapas-train --sweep sweep.yaml +exp=finetune_toy sweep_dir=$(PAPER)/runs \
+		data=toy seed=0 head.losses=cell+row+column,tapas $(SETTINGS)
+	$(BIN)/koreapas report $(PAPER)/runs --mlm $(PAPER)/table5.json --out $(PAPER)/report
+	$(BIN)/koreapas compare $(PAPER)/runs/toy-cell+row+column-seed0 $(PAPER)/runs/toy-tapas-seed0
+	@echo 'These are toy figures, from invented tables and minutes of training. They say nothing about the method.'
+	@echo 'The report:     $(PAPER)/report/report.html'
+	@echo 'The real thing: docs/reproduce.md'
+
+$(PAPER)/corpus/summary.json: | .venv/.user
+	$(BIN)/koreapas data get toy
+	$(BIN)/koreapas corpus build --tabular data/toy/KorWikiTabular.json --articles data/toy/articles.ndjson \
+		--exclude data/toy/KorWikiTQ_ko_dev.json --embedder $(BACKBONE) --out $(PAPER)/corpus
+
+$(PAPER)/pretrain/metrics.json: | $(PAPER)/corpus/summary.json
+	$(BIN)/koreapas-train +exp=pretrain_toy backbone.name=$(BACKBONE) $(SETTINGS)
+
+$(PAPER)/table5.json: | $(PAPER)/pretrain/metrics.json
+	$(BIN)/koreapas mlm-accuracy data/toy/KorWikiTQ_ko_dev.json -m $(PAPER)/pretrain/model --out $@
 
 # Everything that training needs.
 suite: .venv/.user
@@ -35,6 +58,12 @@ model: | .venv/.user
 calibration: | .venv/.user
 	$(BIN)/python benchmarks/calibrate.py
 
+# After an upgrade that the tests pass. Torch's build, and what it brings for CUDA, depend on the machine.
+constraints:
+	{ echo '# The versions that CI tests, on Linux with Python 3.11. `make constraints` writes this.'; \
+	$(BIN)/python -m pip list --format freeze --exclude koreapas --exclude pip | sed 's/+.*//' \
+		| grep -v -i -E '^(nvidia|cuda|triton)'; } > constraints.txt
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -50,10 +79,10 @@ $(BIN)/python:
 		|| $(PIP) --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH); fi
 	touch $@
 
-.venv/.user: pyproject.toml | .venv/.torch
-	$(PIP) --editable ".[all]"
+.venv/.user: pyproject.toml constraints.txt | .venv/.torch
+	$(PIP) --constraint constraints.txt --editable ".[all]"
 	touch $@ .venv/.asking
 
-.venv/.dev: pyproject.toml | .venv/.torch
-	$(PIP) --no-compile --editable ".[dev]"
+.venv/.dev: pyproject.toml constraints.txt | .venv/.torch
+	$(PIP) --no-compile --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/.user .venv/.asking

@@ -1,4 +1,5 @@
 # The paper's loss and inference ablations (Figure 6 and Table 6). See docs/reproduce.md.
+# Its 210 points share 30 trainings. Each starts from outputs/pretrain/model, unless backbone.name is set.
 #   With W&B:  wandb sweep sweep.yaml, then wandb agent ID
 #   Without:   koreapas-train --sweep sweep.yaml
 name: koreapas-granularities

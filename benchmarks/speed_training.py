@@ -10,7 +10,7 @@ def stepper(network, loss_of, batches, is_tuned):
     """A round is its batches' steps."""
     import torch
 
-    from koreapas.nn.precision import bf16_is_fast
+    from koreapas.nn.hardware import bf16_is_fast
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     optimizer = torch.optim.AdamW(network.to(device).train().parameters(), 1e-5, fused=is_tuned or None)

@@ -8,7 +8,6 @@ from datamodules.base import RunContext
 from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.datasets.admin import TEST_NAME, TRAIN_NAME, read_admin
 from koreapas.datasets.archives import download_files
-from koreapas.errors import KoreapasError
 
 
 class AdminDataModule(QuestionsDataModule):
@@ -24,8 +23,6 @@ class AdminDataModule(QuestionsDataModule):
     def __init__(
         self, context: RunContext, root: str, validation: float, split_by: str, parts: bool = False, **options: Any
     ) -> None:
-        if not Path(root).expanduser().is_dir():
-            raise KoreapasError(f"{root} is not a folder; set data.root to the one with AI Hub's zips or JSON files")
         train, left_out_of_train = read_admin(root, TRAIN_NAME, parts)
         test, left_out_of_test = read_admin(root, TEST_NAME, parts)
         self.left_out = {"train": left_out_of_train, "test": left_out_of_test}

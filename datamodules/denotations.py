@@ -8,7 +8,6 @@ from datamodules.base import RunContext
 from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.datasets import hitab, sqa, wtq
 from koreapas.datasets.example import Example
-from koreapas.errors import KoreapasError
 
 FORMATS: dict[str, tuple[Callable[[Path], list[Example]], str, str]] = {
     "wtq": (wtq.read_wtq, wtq.TRAIN_FILE, wtq.DEV_FILE),
@@ -28,9 +27,5 @@ class DenotationsDataModule(QuestionsDataModule):
 
     def __init__(self, context: RunContext, root: str, format: str, validation: float, **options: Any) -> None:
         read, *names = FORMATS[format]
-        paths = [Path(root).expanduser() / name for name in names]
-        for path in paths:
-            if not path.is_file():
-                raise KoreapasError(f"{path} does not exist; set data.root to the unpacked {format} archive")
-        train, test = map(read, paths)
+        train, test = (read(Path(root).expanduser() / name) for name in names)
         super().__init__(context, Splits.cut(train, test, validation, "table", context.seed), **options)

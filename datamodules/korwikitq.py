@@ -7,7 +7,6 @@ from typing import Any
 from datamodules.base import RunContext
 from datamodules.questions import QuestionsDataModule, Splits
 from koreapas.datasets.korwikitq import DEV_FILE, TRAIN_FILE, read_korwikitq
-from koreapas.errors import KoreapasError
 
 
 class KorWikiTQDataModule(QuestionsDataModule):
@@ -17,11 +16,5 @@ class KorWikiTQDataModule(QuestionsDataModule):
 
     def __init__(self, context: RunContext, root: str, validation: float, split_by: str, **options: Any) -> None:
         folder = Path(root).expanduser()
-        for name in (TRAIN_FILE, DEV_FILE):
-            if not (folder / name).is_file():
-                raise KoreapasError(
-                    f"{folder / name} does not exist; set data.root to the folder with the two files "
-                    "from github.com/LG-NLP/KorWikiTableQuestions"
-                )
         train, test = read_korwikitq(folder / TRAIN_FILE), read_korwikitq(folder / DEV_FILE)
         super().__init__(context, Splits.cut(train, test, validation, split_by, context.seed), **options)

@@ -9,3 +9,7 @@ def main() -> None:
         from experiments import run
 
         run.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -6,8 +6,9 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from experiments.preflight.check import require
 from experiments.run_folder import RESUME_MAY_CHANGE, RunFolder
-from experiments.tracking import is_main_process, log_results
+from experiments.tracking import is_main_process, log_results, wandb_run
 from koreapas.answers.scoring import parse_granularities
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.predictions import read_predictions, summarise, under_scores
@@ -16,20 +17,23 @@ from koreapas.systems.registry import configure
 
 
 class SweepPoint:
-    def __init__(self, config: DictConfig) -> None:
-        if config.overwrite:
+    def __init__(self, training: DictConfig, scores: Any) -> None:
+        """`training` has no head.scores, so its best epoch is the same whichever point comes first."""
+        if training.overwrite:
             raise KoreapasError("a sweep's points share runs, so overwrite=true is refused; choose another sweep_dir")
-        # The best epoch is chosen by the scores that were trained, whichever point comes first.
-        self.training = copy.deepcopy(config)
-        self.training.head.scores = None
+        self.training = training
         sections: Any = OmegaConf.to_container(self.training)
         system, head, _ = configure(sections["head"], sections["encoding"])
         if not system.answering:
             raise KoreapasError(f"a sweep compares answers to questions, which the {system.kind} head does not give")
-        self.scores = "+".join(parse_granularities(config.head.scores or head.scores))
+        self.scores = "+".join(parse_granularities(scores or head.scores))
         self.applies = self.scores in head.score_sets
-        self.folder = RunFolder.of(config)
+        self.folder = RunFolder.of(training)
         self.result = self.folder.points / f"{self.scores}.json"
+
+    @classmethod
+    def of(cls, config: DictConfig) -> "SweepPoint":
+        return cls(_with_scores(config, None), config.head.scores)
 
     def is_trained(self) -> bool:
         if not self.folder.metrics.exists() or self.folder.foreign_file():
@@ -45,10 +49,16 @@ class SweepPoint:
     def is_finished(self) -> bool:
         return not self.applies or (self.is_trained() and self.result.exists())
 
-    def run(self, tracker: Any) -> None:
-        if not self.applies:
-            print(f"This head has only a cell score, so there is no result for {self.scores}.")
-            return
+    def run(self) -> None:
+        if self.applies and is_main_process() and not self.folder.metrics.exists():
+            require([self.training])
+        with wandb_run(_with_scores(self.training, self.scores)) as tracker:  # an agent waits for a run of every point
+            if self.applies:
+                self._train_and_score(tracker)
+            else:
+                print(f"This head has only a cell score, so there is no result for {self.scores}.")
+
+    def _train_and_score(self, tracker: Any) -> None:
         self.folder.path.mkdir(parents=True, exist_ok=True)
         # Another agent may be training the same run; this one then waits for it.
         with self.folder.lock if is_main_process() else nullcontext():
@@ -63,3 +73,9 @@ class SweepPoint:
         log_results(tracker, self.training, result, predictions)
         write_json(self.result, result)
         print(f"{self.folder.path.name} under {self.scores}: {result['em']:.2f} EM")
+
+
+def _with_scores(config: DictConfig, scores: str | None) -> DictConfig:
+    changed = copy.deepcopy(config)
+    changed.head.scores = scores
+    return changed

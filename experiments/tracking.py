@@ -1,6 +1,5 @@
 """Weights & Biases. A run always logs to CSV as well, and is never asked to log in."""
 
-import importlib.util
 import os
 import sys
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from omegaconf import DictConfig
 
 from experiments.configuration import flatten
 from koreapas.errors import KoreapasError, first_line
+from koreapas.extras import naming_extras
 
 _TABLE_COLUMNS = ("id", "level", "title", "question", "answer", "prediction", "correct", "confidence")
 _MAY_NOT_BE_PASSED_ON = "datamodules.admin.AdminDataModule"
@@ -34,7 +34,7 @@ def is_main_process() -> bool:
     return all(os.environ.get(name, "0") == "0" for name in names)
 
 
-def _is_asked_for(config: DictConfig) -> bool:
+def is_asked_for(config: DictConfig) -> bool:
     """A login alone is not a request: it may be for other projects."""
     if config.logger not in ("auto", "csv", "wandb"):
         raise KoreapasError(f"logger must be auto, csv or wandb, not {config.logger}")
@@ -45,20 +45,15 @@ def _is_asked_for(config: DictConfig) -> bool:
 @contextmanager
 def wandb_run(config: DictConfig) -> Iterator[Any]:
     """The W&B run, or None."""
-    if not _is_asked_for(config) or not is_main_process():
+    if not is_asked_for(config) or not is_main_process():
         yield None
         return
-    if not importlib.util.find_spec("wandb"):
-        raise KoreapasError("W&B is not installed; install koreapas with the extra [wandb], or add logger=csv")
-    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
-    import wandb
-
+    if lacks_login():
+        print("There is no W&B login, so this run logs to CSV only.", file=sys.stderr)
+        yield None
+        return
+    wandb = _import_wandb()
     try:
-        settings = wandb.setup().settings
-        if settings.mode == "online" and not _is_logged_in(settings):
-            print("There is no W&B login, so this run logs to CSV only.", file=sys.stderr)
-            yield None
-            return
         folder = Path(config.output_dir).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
         project = os.environ.get("WANDB_PROJECT", "koreapas")
@@ -70,15 +65,29 @@ def wandb_run(config: DictConfig) -> Iterator[Any]:
             settings=wandb.Settings(**_ONLY_METRICS),
         )
     except wandb.Error as error:
-        raise KoreapasError(f"W&B did not start ({first_line(error)}); add logger=csv to do without it") from error
+        raise _not_started(error) from error
     with run:
         yield run
 
 
-def _is_logged_in(settings: Any) -> bool:
-    from requests.utils import get_netrc_auth
+def lacks_login() -> bool:
+    """W&B itself is asked, since only it knows its hosts and where their keys are. Nothing is sent."""
+    wandb = _import_wandb()
+    try:
+        return wandb.setup().settings.mode == "online" and not wandb.login(prompt=False, verify=False)
+    except wandb.Error as error:
+        raise _not_started(error) from error
 
-    return bool(settings.api_key or settings.identity_token_file or get_netrc_auth(settings.base_url))
+
+def _import_wandb() -> Any:
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    with naming_extras():
+        import wandb
+    return wandb
+
+
+def _not_started(error: Exception) -> KoreapasError:
+    return KoreapasError(f"W&B did not start ({first_line(error)}); add logger=csv to do without it")
 
 
 def log_results(run: Any, config: DictConfig, metrics: dict[str, Any], predictions: pl.DataFrame | None) -> None:

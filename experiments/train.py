@@ -19,9 +19,11 @@ from datamodules.base import RunContext, RunDataModule
 from datamodules.loading import LoaderSettings
 from datamodules.questions import QuestionsDataModule
 from experiments.configuration import flatten
-from experiments.inputs import data_class, data_options, input_digests, input_files
+from experiments.inputs import backbone_revision, data_class, data_digests, data_options, input_digests, input_files
 from experiments.placement import Placement, claim, place
+from experiments.provenance import hardware, source_commit, versions
 from experiments.run_folder import Digests, RunFolder
+from experiments.tracking import is_main_process
 from experiments.trainer import build_trainer
 from koreapas.atomic import remove
 from koreapas.errors import KoreapasError, first_line
@@ -31,6 +33,7 @@ from koreapas.language.lexicon import read_lexicon
 from koreapas.loading.backbone import Backbone, BackboneSettings, read_backbone, start_network
 from koreapas.loading.parser_start import start_parser
 from koreapas.loading.weights import read_model, save_model
+from koreapas.nn.hardware import compiling_pays
 from koreapas.storage.migrations import METRICS_VERSION, METRICS_VERSION_KEY
 from koreapas.systems.blueprint import Blueprint, Origin
 from koreapas.systems.registry import configure
@@ -72,6 +75,7 @@ def _train(config: DictConfig, placement: Placement, digests: Digests, tracker: 
     seed_everything(config.seed, verbose=False)
     module = _build_module(config)
     data = _build_data(config, module, folder)
+    provenance = _provenance(config) if is_main_process() else {}  # now, since a clone may change meanwhile
     module.blueprint = replace(module.blueprint, seen=module.blueprint.seen.including(data.trained_tables()))
     tests = [McNemar(config.baseline, data.splits["test"])] if isinstance(data, QuestionsDataModule) else []
     trainer = build_trainer(config, folder, module, [*tests], tracker)
@@ -79,7 +83,7 @@ def _train(config: DictConfig, placement: Placement, digests: Digests, tracker: 
         placement.begin(config, digests)
         rank_zero_info(f"Resuming from {folder.last}" if placement.resumes else f"Writing to {folder.path}")
 
-    compiles = config.compile is True or (config.compile == "auto" and trainer.strategy.root_device.type == "cuda")
+    compiles = config.compile is True or (config.compile == "auto" and compiling_pays(trainer.strategy.root_device))
     if compiles and module.blueprint.system.has_encoder:
         module.network.encoder.compile_layers()
     with _trainer_errors():
@@ -97,7 +101,7 @@ def _train(config: DictConfig, placement: Placement, digests: Digests, tracker: 
         "validation": module.metrics.get("validation"),
         "data": data.statistics(),
         "origin": vars(module.blueprint.origin),
-        "run": _describe(trainer, steps, time.monotonic() - started) | _method(config, module.blueprint),
+        "run": _describe(trainer, steps, time.monotonic() - started) | _method(config, module.blueprint) | provenance,
         METRICS_VERSION_KEY: METRICS_VERSION,
     }
     if trainer.is_global_zero:
@@ -164,8 +168,6 @@ def _build_module(config: DictConfig) -> NetworkModule:
     optimizer = _section(OptimizerSettings, config, "optimizer")
     if not (module := next((one for one in MODULES[data.task] if one.trains(configured.system)), None)):
         raise KoreapasError(f"head.kind={configured.system.kind} cannot learn from the data set {config.data.name}")
-    if settings.name and settings.name.startswith("outputs/") and not Path(settings.name).exists():
-        raise KoreapasError(f"{settings.name} does not exist; run +exp=pretrain first, or set backbone.name")
     if not configured.system.has_encoder:
         origin = Origin(config.name, settings.name or "")
         return module(*start_parser(settings.name, configured, origin), optimizer, config.seed)
@@ -198,6 +200,17 @@ def _describe(trainer: Trainer, steps: int, seconds: float) -> dict[str, Any]:
         "devices": trainer.world_size,
         "accelerator": trainer.strategy.root_device.type,
         "precision": trainer.precision,
+    }
+
+
+def _provenance(config: DictConfig) -> dict[str, Any]:
+    return {
+        "seed": config.seed,
+        "commit": source_commit(),
+        "hardware": hardware(),
+        "data_sha256": data_digests(config),
+        "backbone_revision": backbone_revision(config),
+        "versions": versions(),
     }
 
 

@@ -11,7 +11,7 @@ from omegaconf import DictConfig
 
 from experiments.run_folder import RunFolder
 from koreapas.errors import KoreapasError, first_line
-from koreapas.nn.precision import bf16_is_fast
+from koreapas.nn.hardware import bf16_is_fast
 from lightning_modules.base import NetworkModule
 from lightning_modules.checkpointing import AtomicCheckpointIO, BestCheckpoint, ResumeCheckpoint
 from lightning_modules.throughput import Throughput

@@ -3,10 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from koreapas.extras import naming_extras
+
 if TYPE_CHECKING:
     from koreapas.answers.answer import Answer, Cell
     from koreapas.api import ask, run
     from koreapas.errors import KoreapasError
+    from koreapas.evaluation.inspection import compare, read_errors
     from koreapas.loading.load import load
     from koreapas.loading.model import Conversation, Model
     from koreapas.query.query import Query
@@ -23,8 +26,10 @@ __all__ = [
     "Query",
     "Table",
     "ask",
+    "compare",
     "load",
     "rank_column",
+    "read_errors",
     "read_tables",
     "run",
 ]
@@ -39,8 +44,10 @@ _HOMES = {
     "Query": "query.query",
     "Table": "tables.table",
     "ask": "api",
+    "compare": "evaluation.inspection",
     "load": "loading.load",
     "rank_column": "values.column",
+    "read_errors": "evaluation.inspection",
     "read_tables": "tables.readers.reading",
     "run": "api",
 }
@@ -49,7 +56,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'koreapas' has no attribute {name!r}")
-    return getattr(import_module(f"koreapas.{_HOMES[name]}"), name)
+    with naming_extras():
+        return getattr(import_module(f"koreapas.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

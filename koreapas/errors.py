@@ -10,6 +10,10 @@ class KoreapasError(ValueError):
     """A mistake that the user can mend. The message names the cause and the way out."""
 
 
+class ListedError(KoreapasError):
+    """Several mistakes at once, each on its own lines."""
+
+
 def first_line(error: BaseException) -> str:
     """A library's error, short enough to quote in one of ours."""
     lines = str(error).strip().splitlines()
@@ -26,6 +30,9 @@ def one_line_errors(say: Callable[[str], str] = str) -> Iterator[None]:
     """End a command with one line on standard error, and no traceback, if the user can mend the cause."""
     try:
         yield
+    except ListedError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(1) from None
     except (KoreapasError, OSError) as error:
         print(say(" ".join(["error:", *str(error).split()])), file=sys.stderr)
         raise SystemExit(1) from None

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from koreapas.errors import KoreapasError
 
 _MODULES = {
-    "train": "torch transformers lightning hydra omegaconf faiss scipy sklearn statsmodels",
+    "train": "torch transformers lightning hydra omegaconf scipy sklearn statsmodels",
     "charts": "matplotlib koreanize_matplotlib",
     "web": "fastapi starlette uvicorn python_multipart",
     "mcp": "mcp",

@@ -111,14 +111,20 @@ class NetworkModule(LightningModule):
             defer_sync = isinstance(strategy, ParallelStrategy) and piece is not pieces[-1]
             with strategy.block_backward_sync() if defer_sync else nullcontext():  # type: ignore[attr-defined]
                 loss = self.loss(piece) / terms
-                self.manual_backward(loss)
+                with self.without_autocast():
+                    self.manual_backward(loss)
             total += loss.detach()
-        optimizer.step()
+        with self.without_autocast():
+            optimizer.step()
         if self.logs_this_step:  # reading the loss waits for the device
             self.log("train/loss", total, prog_bar=True, batch_size=examples)
             self.log("train/learning_rate", self.settings.learning_rate * factor, batch_size=1)
         if self.global_step == self.trainer.max_steps:
             self.trainer.should_stop = True  # has Lightning validate a run that ends in mid-epoch
+
+    def without_autocast(self) -> torch.autocast:
+        """Lightning runs a whole step under autocast, which would also round the gradients of our fp32 layers."""
+        return torch.autocast(self.device.type, enabled=False)
 
     @property
     def logs_this_step(self) -> bool:

@@ -72,5 +72,6 @@ class DenotationsModule(FinetuningModule):
     monitor = "validation/accuracy"
 
     def score(self, examples: list, results: list[Choices], split: str) -> None:
-        self.predictions = denotation_frame(examples, [choices[self.blueprint.head.score_set] for choices in results])
+        best = [choices[self.blueprint.head.score_set] for choices in results]
+        self.predictions = denotation_frame(examples, best, self.blueprint.seen)
         self.report(split, summarise_denotations(self.predictions))

@@ -131,7 +131,7 @@ class ParsingModule(FinetuningModule):
         return len(piece)
 
     def loss(self, piece: list[Numbered]) -> torch.Tensor:
-        with torch.autocast(self.device.type, enabled=False):
+        with self.without_autocast():
             return self.network(piece) + self.network.penalty() * len(piece) / len(self._numbered)
 
     def predict_share(self, share: Share, split: str) -> dict[int, Choices]:

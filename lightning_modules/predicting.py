@@ -4,7 +4,6 @@ from typing import Any, Generic
 
 import numpy as np
 import polars as pl
-import torch
 
 from datamodules.loading import Share
 from koreapas.encoding.batch import split_outputs
@@ -41,7 +40,7 @@ class PredictingModule(NetworkModule, Generic[Result]):
 
     def test_step(self, share: Share) -> None:
         # In fp32, as a loaded model answers, so that the reported score is the one that users get.
-        with torch.autocast(self.device.type, enabled=False):
+        with self.without_autocast():
             self._results |= self.predict_share(share, "test")
 
     def on_validation_epoch_end(self) -> None:

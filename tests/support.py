@@ -9,9 +9,11 @@ import resource
 import string
 import subprocess
 import sys
+import threading
 import time
 import zipfile
 from contextlib import chdir, contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from unittest import mock
 
@@ -295,3 +297,16 @@ def assert_same_answer(one, other):
 def layout_of(vocabulary, head, **encoding):
     system, _, settings = configured({"kind": head}, encoding)
     return system.layout(vocabulary, settings)
+
+
+@contextmanager
+def local_server(handler, **state):
+    """On loopback, with `state` as its attributes and its address as `url`."""
+    quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), quiet) as server:
+        vars(server).update(state, url=f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -63,6 +63,10 @@ head:
     answer_loss_cutoff: null         # an example whose Huber loss is above it teaches no operation
     cell_selection_preference: 0.5   # a number that is also a cell is computed above this probability
     average: ratio                   # or first_order, second_order
+    gumbel_for_cells: false          # the answer loss samples the cells, by the Gumbel trick
+    gumbel_for_operations: false     # and the operation
+    normalise_answer_loss: false     # divide the result and the answer by the larger of them first
+    selection_init_std: 0.002        # of new weights that choose cells and columns
   parser:
     members: 1             # scorers that learn apart and are averaged; a model that is trained further keeps its own
     size: 96               # of a word's vector

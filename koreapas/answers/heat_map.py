@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from koreapas.answers.scoring import CellProbabilities
+from koreapas.answers.scoring import GRANULARITIES, CellProbabilities
 from koreapas.tables.table import Table
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 40, 30, 200  # that are drawn
 
@@ -61,6 +65,16 @@ class HeatMap:
         drawn, operands = [(row, column) for row in rows for column in columns], frozenset(cells)
         shades = confidence * np.array([cell in operands for cell in drawn])
         return cls(table, CellProbabilities.of_cells(np.array(drawn), shades), cells[0] if cells else None, operands)
+
+    def frame(self) -> "pl.DataFrame":
+        """A line for each cell, the best by equation 10 first."""
+        import polars as pl
+
+        found, order = self.probabilities, self.probabilities.ranking(GRANULARITIES)
+        rows, columns = found.coordinates.T.tolist()
+        places = {"row": rows, "column": columns, "text": [self.table.rows[r][c] for r, c in zip(rows, columns)]}
+        scores = {f"{name}_score": getattr(found, name) for name in GRANULARITIES}
+        return pl.DataFrame(places | scores | {"score": found.scores(GRANULARITIES)})[order]
 
     def lines(self, axis: int, most: int) -> list[int]:
         """The rows (axis 0) or columns (1) to draw, in order: the marked one, the first and the likeliest."""

@@ -6,11 +6,10 @@ from koreapas.cli.options import JsonOption, print_json
 
 
 def compare(a: Path, b: Path, as_json: JsonOption = False) -> None:
-    """McNemar's exact test on two Parquet files of predictions, paired by question id."""
-    from koreapas.evaluation import significance
-    from koreapas.evaluation.predictions import read_predictions
+    """McNemar's exact test on two runs, or Parquet files of predictions, paired by question id."""
+    from koreapas.evaluation import inspection
 
-    result = significance.compare(read_predictions(a), read_predictions(b))
+    result = inspection.compare(a, b)
     if as_json:
         print_json(result)
         return

@@ -18,7 +18,7 @@ def build(
     out: Annotated[Path, typer.Option(help="The corpus folder. An interrupted build resumes.")],
     tabular: Annotated[Paths, typer.Option(help="KorWikiTabular.json.")] = None,
     korquad: Annotated[Paths, typer.Option(help="KorQuAD 2.x: a zip, a JSON file or a folder of them.")] = None,
-    tables: Annotated[Paths, typer.Option(help="A KorWikiTQ file, an HTML file or JSON lines of HTML.")] = None,
+    tables: Annotated[Paths, typer.Option(help="Any file with tables, a KorWikiTQ file, or a folder.")] = None,
     exclude: Annotated[Paths, typer.Option(help="Keep out the tables of this file, read as --tables.")] = None,
     articles: Annotated[Paths, typer.Option(help="A folder of TITLE.html, or a Wikimedia HTML dump.")] = None,
     embedder: Annotated[str, typer.Option(help="The model that embeds paragraphs and tables.")] = "klue/bert-base",

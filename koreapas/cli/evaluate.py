@@ -92,7 +92,9 @@ def _denotations(
     examples = {Format.WTQ: read_wtq, Format.SQA: read_sqa, Format.HITAB: read_hitab}[data_format](data)
     loaded = load(model, device=device)
     main = loaded.blueprint.head.score_set
-    predicted = denotation_frame(examples, [choices[main] for choices in loaded.choose_all(examples)])
+    predicted = denotation_frame(
+        examples, [choices[main] for choices in loaded.choose_all(examples)], loaded.blueprint.seen
+    )
     if out:
         write_predictions(predicted, out)
     return summarise_denotations(predicted)

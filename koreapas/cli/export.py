@@ -18,7 +18,7 @@ def export(
     onnx: Annotated[bool, typer.Option("--onnx", help="For ONNX Runtime, which runs it without torch.")] = False,
     int8: Annotated[bool, typer.Option("--int8", help="With --onnx: quantise the encoder.")] = False,
     check: Annotated[
-        Path | None, typer.Option(help="With --onnx: a KorWikiTQ file of questions to check it on.")
+        Path | None, typer.Option(help="With --onnx: questions to check it on, or for DODUO tables.")
     ] = None,
     tapas: Annotated[bool, typer.Option("--transformers", help="As transformers' TapasForQuestionAnswering.")] = False,
     trim: Annotated[
@@ -32,7 +32,6 @@ def export(
         )
     check_new_folder(out)
 
-    from koreapas.datasets.korwikitq import read_korwikitq
     from koreapas.loading.exporting import export_onnx
     from koreapas.loading.load import read_answering_model
     from koreapas.loading.weights import restore_network, save_model
@@ -50,7 +49,7 @@ def export(
         encoder = replace(blueprint.encoder, vocabulary_size=len(vocabulary))
         blueprint = replace(blueprint, encoder=encoder, layout=replace(blueprint.layout, vocabulary=vocabulary))
     if onnx:
-        same, count = export_onnx(out, original, (blueprint, weights), int8, read_korwikitq(check) if check else ())
+        same, count = export_onnx(out, original, (blueprint, weights), int8, check)
         print(f"It gives the original's answer to {same:,} of {count:,} questions.")
     elif tapas:
         write_tapas(out, blueprint, weights)

@@ -12,6 +12,8 @@ from koreapas.cli import (
     ask,
     compare,
     corpus,
+    data,
+    doctor,
     evaluate,
     export,
     mcp,
@@ -45,6 +47,8 @@ app.command()(annotate.annotate)
 app.command()(export.export)
 app.command()(compare.compare)
 app.command()(report.report)
+app.command()(doctor.doctor)
+app.add_typer(data.app, name="data")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(multihop.app, name="multihop")
 app.command()(mlm_accuracy.mlm_accuracy)

@@ -19,7 +19,7 @@ from koreapas.corpus.mapping import Article, Embed, nearest_paragraphs
 from koreapas.corpus.pages import page_key
 from koreapas.corpus.scan import Scan
 from koreapas.corpus.shards import Corpus, shard_path
-from koreapas.corpus.sources import korquad_records, table_file_records, tabular_records
+from koreapas.corpus.sources import korquad_records, table_file_records, table_files_in, tabular_records
 from koreapas.corpus.spool import Spool
 from koreapas.corpus.wikipedia import Wikipedia
 from koreapas.datasets.archives import download_files
@@ -49,8 +49,13 @@ class Recipe:
 
     @property
     def sources(self) -> dict[str, list[Path]]:
-        downloads = {"tabular": self.tabular, "korquad": self.korquad, "tables": self.tables, "exclude": self.exclude}
-        files = {name: [file for path in paths for file in download_files(path)] for name, paths in downloads.items()}
+        kinds = {
+            "tabular": (self.tabular, download_files),
+            "korquad": (self.korquad, download_files),
+            "tables": (self.tables, table_files_in),
+            "exclude": (self.exclude, table_files_in),
+        }
+        files = {name: [file for path in paths for file in listed(path)] for name, (paths, listed) in kinds.items()}
         return files | {"articles": [path if path.is_dir() else existing_file(path) for path in self.articles]}
 
     def describe(self) -> dict[str, Any]:

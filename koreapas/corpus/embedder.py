@@ -6,7 +6,7 @@ import numpy as np
 import torch
 import transformers
 
-from koreapas.nn.precision import bf16_is_fast
+from koreapas.nn.hardware import bf16_is_fast
 from koreapas.nn.pretrained import reading_checkpoint
 
 MAX_TOKENS = 256

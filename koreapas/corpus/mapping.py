@@ -10,6 +10,7 @@ from koreapas.tables.table import Table
 Embed = Callable[[Sequence[str]], np.ndarray]
 
 MAX_CHARACTERS = 2000  # more than an embedder reads
+SHORTEST_VECTOR = 1e-12
 
 
 @dataclass(frozen=True)
@@ -25,16 +26,13 @@ def table_text(table: Table) -> str:
 
 def nearest_paragraphs(articles: Sequence[Article], embed: Embed) -> list[tuple[str, float]]:
     """For each table in turn, a paragraph and its cosine. All the articles' texts are embedded in one call."""
-    import faiss  # here only, since its OpenMP clashes with torch's on macOS
-
     texts = [text for article in articles for text in (*article.paragraphs, *map(table_text, article.tables))]
-    vectors = np.ascontiguousarray(embed([text[:MAX_CHARACTERS] for text in texts]), dtype=np.float32)
-    faiss.normalize_L2(vectors)
+    vectors = np.asarray(embed([text[:MAX_CHARACTERS] for text in texts]), dtype=np.float32)
+    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=SHORTEST_VECTOR)
     found = []
     for article in articles:
         paragraphs, tables, vectors = np.split(vectors, np.cumsum([len(article.paragraphs), len(article.tables)]))
-        index = faiss.IndexFlatIP(paragraphs.shape[1])
-        index.add(paragraphs)
-        cosines, nearest = index.search(tables, 1)
-        found += [(article.paragraphs[best], float(cosine)) for best, cosine in zip(nearest[:, 0], cosines[:, 0])]
+        # What the paper's exact FAISS index computes. FAISS itself crashes beside torch on macOS.
+        cosines = tables @ paragraphs.T
+        found += [(article.paragraphs[row.argmax()], float(row.max())) for row in cosines]
     return found

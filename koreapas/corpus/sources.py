@@ -11,13 +11,15 @@ from typing import Any
 from koreapas.corpus.pages import page_title
 from koreapas.datasets.archives import download_records
 from koreapas.errors import KoreapasError, first_line
-from koreapas.files import existing_file, read_text
+from koreapas.files import existing_file, read_text, visible_files
 from koreapas.tables.readers.html import html_grids, paragraphs, parse_html
+from koreapas.tables.readers.reading import read_tables, table_files
 from koreapas.tables.readers.structure import KEY_VALUE_HEADER, tables_of
 from koreapas.tables.table import Table, cell_text
 from koreapas.text import tidy
 
 MAX_TABLE_CELLS = 100_000
+_DATA_SETS = (".json", ".zip")
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,33 @@ def korquad_records(path: Path) -> Iterator[Record]:
         yield _guarded(f"{file} record {number}", _korquad_record, record)
 
 
+def table_files_in(path: Path) -> list[Path]:
+    """The file itself, or all under a folder that may hold tables."""
+    if not path.is_dir():
+        return [existing_file(path)]
+    data_sets = [file for file in visible_files(path) if _is_lines(file) or file.suffix.lower() in _DATA_SETS]
+    if found := sorted([*data_sets, *table_files(path)]):
+        return found
+    raise KoreapasError(f"{path} holds no file with tables; check the path")
+
+
 def table_file_records(path: Path) -> Iterator[Record]:
-    """A KorWikiTQ file, an HTML page, or JSON lines of {"html", "title" or "url"}, which may be gzipped."""
-    suffixes = [suffix.lower() for suffix in existing_file(path).suffixes]
-    if suffixes[-1:] in ([".html"], [".htm"]):
-        yield _guarded(str(path), _html_record, {"html": read_text(path), "title": path.stem})
-    elif {".jsonl", ".ndjson"} & set(suffixes):
-        for number, line in enumerate(_lines(path), start=1):
-            if line.strip():
-                yield _guarded(f"{path} line {number}", lambda name, text: _html_record(name, json.loads(text)), line)
-    else:
-        yield from tabular_records(path)
+    """Any file with tables, a KorWikiTQ file, JSON lines of {"html", "title" or "url"}, or a folder of these."""
+    for file in table_files_in(path):
+        if file.suffix.lower() in (".html", ".htm"):
+            yield _guarded(str(file), _html_file_record, file)
+        elif _is_lines(file):
+            for number, line in enumerate(_lines(file), start=1):
+                if line.strip():
+                    yield _guarded(f"{file} line {number}", _html_line_record, line)
+        elif file.suffix.lower() in _DATA_SETS:
+            yield from tabular_records(file)
+        else:  # of many files one may be passed over, but one that was named must be read
+            yield _document_record(str(file), file) if file == path else _guarded(str(file), _document_record, file)
+
+
+def _is_lines(path: Path) -> bool:
+    return any(suffix.lower() in (".jsonl", ".ndjson") for suffix in path.suffixes)
 
 
 def _lines(path: Path) -> Iterator[bytes]:
@@ -100,6 +118,23 @@ def _korquad_record(name: str, record: Any) -> Record:
     # Only raw_html has the classes that tell a navigation box or an infobox.
     html = record.get("raw_html") or record["context"]
     return _page_record(name, page_title(record.get("url") or record["title"]), html, caption=None)
+
+
+def _document_record(name: str, path: Path) -> Record:
+    """The file is its page, and the headings over a table are its description."""
+    tables = []
+    for read in read_tables(path):
+        table = Table(read.header, read.rows, read.title or tidy(path.stem))
+        tables.append(SourceTable(table, read.source.context if read.source else ""))
+    return Record(name, page_title(path.stem), tables)
+
+
+def _html_file_record(name: str, path: Path) -> Record:
+    return _html_record(name, {"html": read_text(path), "title": path.stem})
+
+
+def _html_line_record(name: str, line: bytes) -> Record:
+    return _html_record(name, json.loads(line))
 
 
 def _html_record(name: str, record: Any) -> Record:

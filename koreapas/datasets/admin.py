@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from koreapas.datasets.archives import download_records
 from koreapas.datasets.example import Example
 from koreapas.errors import KoreapasError
 from koreapas.tables.readers.grid import Grid
+from koreapas.tables.readers.headless import is_pairs, lacks_header
 from koreapas.tables.readers.html import html_grids, parse_html, text_of
 from koreapas.tables.readers.structure import tables_of
 from koreapas.tables.table import Table, cell_text
@@ -79,13 +81,20 @@ def _locate(context: str, question: Any, parts: bool) -> tuple[Table, tuple[int,
         if not found:
             raise _LeftOut("answer_across_cells" if parts else "answer_not_a_whole_cell")
         part = found.span()
-    for table in tables_of(grid):
+    for table in _tables(grid):
         if table.source and row in table.source.rows and column in table.source.columns:
             line, place = table.source.rows.index(row), table.source.columns.index(column)
             if part and table.rows[line][place] != text:  # a note's mark was taken off it
                 raise _LeftOut("answer_in_header_or_note")
             return table, (line, place), part
     raise _LeftOut("answer_in_header_or_note")
+
+
+def _tables(grid: Grid) -> list[Table]:
+    """AI Hub marks no header. Whether there is one goes by the table alone, since asking the answer would leak it."""
+    if not lacks_header(grid):
+        return tables_of(grid)
+    return tables_of(replace(grid, key_value=True)) if is_pairs(grid) else tables_of(grid, header_rows=0)
 
 
 def _marked_cell(html: str) -> tuple[Grid, int, int, int]:

@@ -9,6 +9,8 @@ from koreapas.answers.answer import Choice
 from koreapas.answers.denotations import same_denotation
 from koreapas.answers.hitab import same_list
 from koreapas.datasets.example import Example
+from koreapas.evaluation.predictions import SEEN_NAME, with_seen
+from koreapas.tables.fingerprints import SeenTables
 
 
 def is_correct(choice: Choice, example: Example) -> bool:
@@ -20,8 +22,8 @@ def is_correct(choice: Choice, example: Example) -> bool:
     return choice.operation == example.operation and set(choice.cells) == set(example.cells)
 
 
-def denotation_frame(examples: Sequence[Example], choices: Sequence[Choice]) -> pl.DataFrame:
-    return pl.DataFrame(
+def denotation_frame(examples: Sequence[Example], choices: Sequence[Choice], seen: SeenTables) -> pl.DataFrame:
+    predictions = pl.DataFrame(
         {
             "id": example.id,
             "question": example.question,
@@ -36,6 +38,7 @@ def denotation_frame(examples: Sequence[Example], choices: Sequence[Choice]) -> 
         }
         for example, choice in zip(examples, choices, strict=True)
     )
+    return with_seen(predictions, seen.verdicts(example.whole_table for example in examples))
 
 
 def summarise_denotations(predictions: pl.DataFrame) -> dict[str, Any]:
@@ -48,6 +51,8 @@ def summarise_denotations(predictions: pl.DataFrame) -> dict[str, Any]:
         }
 
     summary = scores(predictions) | {"by_operation": breakdown("operation")}
+    predictions = predictions.with_columns(by_table=SEEN_NAME)
+    summary["by_table"] = breakdown("by_table")
     if (predictions["conversation"] != "").all():
         whole = predictions.group_by("conversation").agg(pl.col("correct").all())
         summary |= {"sequence_accuracy": scores(whole)["accuracy"], "by_position": breakdown("level")}

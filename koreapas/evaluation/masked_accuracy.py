@@ -15,7 +15,7 @@ from koreapas.encoding.table_layout import TableLayout
 from koreapas.errors import KoreapasError
 from koreapas.loading.backbone import BackboneSettings, read_backbone, start_network
 from koreapas.loading.model import BATCH_TOKENS
-from koreapas.nn.precision import bf16_is_fast
+from koreapas.nn.hardware import bf16_is_fast
 from koreapas.systems.blueprint import Origin
 from koreapas.systems.koreapas.spec import KOREAPAS_PRETRAINING
 from koreapas.systems.registry import Configured

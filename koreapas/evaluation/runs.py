@@ -17,6 +17,7 @@ from koreapas.storage.migrations import METRICS_VERSION_KEY, migrate_metrics
 # Runs are comparable if they agree in these settings, leaving aside the ones that are ablated.
 _RECIPE = (
     "optimizer.",
+    "head.",
     "encoding.",
     "backbone.",
     "data.",
@@ -25,7 +26,10 @@ _RECIPE = (
     "trainer.max_",
     "trainer.limit_",
 )
-_NOT_RECIPE = ("encoding.title", "backbone.name", "data.root")
+_NOT_RECIPE = ("encoding.title", "backbone.name", "data.root", "head.kind", "head.losses", "head.scores")
+
+
+MAX_DIFFERENCES = 4  # past that, a variant goes by the name of its folder
 
 
 class Factors(NamedTuple):
@@ -55,7 +59,7 @@ class Run:
         return Factors(
             data=settings["data.name"],
             loss=run["loss"],
-            scores=run["scores"],
+            scores=run.get("scores", ""),
             pretrained=self.metrics["origin"]["table_pretraining"],
             title=settings["encoding.title"],
             backbone=settings["backbone.name"],
@@ -71,6 +75,18 @@ class Variant:
     @property
     def first(self) -> Run:
         return self.runs[min(self.runs)]
+
+    @property
+    def chooses_cells(self) -> bool:
+        """Otherwise it is of another task, for which the paper's tables have no place."""
+        return "by_level" in self.first.metrics
+
+    def differences(self, other: "Variant") -> str:
+        """Its own values of the settings in which the two differ, as on a command line."""
+        own, theirs = self.first.settings, other.first.settings
+        keys = [key for key in own if key.startswith(_RECIPE) and key != "data.root" and own[key] != theirs.get(key)]
+        named = [f"{key}={own[key] if isinstance(own[key], str) else json.dumps(own[key])}" for key in keys]
+        return " ".join(named if len(named) <= MAX_DIFFERENCES else [self.first.path.name])
 
     def predictions(self, scores: str | None = None) -> dict[int, pl.DataFrame]:
         return {
@@ -103,8 +119,6 @@ def find_variants(paths: Iterable[Path]) -> list[Variant]:
         if "seen" in predictions and not metrics["run"]["knows_its_tables"]:
             predictions = predictions.with_columns(seen=pl.when("seen").then(True))
         run = Run(folder, metrics, predictions)
-        if "by_level" not in metrics:  # another task, which the paper's tables have no place for
-            continue
         runs = variants.setdefault(run.factors, Variant(run.factors, {})).runs
         other = runs.setdefault(run.settings["seed"], run)
         if not other.path.samefile(folder):

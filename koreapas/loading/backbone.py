@@ -9,7 +9,8 @@ import torch
 from koreapas.encoding.settings import LayoutSettings
 from koreapas.encoding.vocabulary import Vocabulary
 from koreapas.errors import KoreapasError
-from koreapas.loading.default import DEFAULT_MODEL, DEFAULT_NAME
+from koreapas.loading.default import DEFAULT_MODEL
+from koreapas.loading.names import DEFAULT_NAME
 from koreapas.loading.weights import read_model
 from koreapas.nn.config import EncoderConfig
 from koreapas.nn.network import Network, Weights

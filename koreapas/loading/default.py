@@ -14,7 +14,6 @@ from koreapas.storage.model_folder import WEIGHTS_FILE
 from koreapas.systems.parser.answerer import ParserAnswerer
 
 DEFAULT_MODEL = Path(__file__).with_name("default_model")
-DEFAULT_NAME = "default"  # where a model is named
 
 
 def read_arrays(folder: Path) -> dict[str, np.ndarray]:

@@ -1,14 +1,14 @@
 """koreapas.load."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from koreapas.errors import KoreapasError, first_line
 from koreapas.extras import naming_extras
 from koreapas.loading.blueprints import read_blueprint
-from koreapas.loading.default import DEFAULT_MODEL, DEFAULT_NAME, read_arrays
+from koreapas.loading.default import DEFAULT_MODEL, read_arrays
 from koreapas.loading.model import Model
+from koreapas.loading.names import DEFAULT_NAME, is_hub_id
 from koreapas.loading.onnx_backend import OnnxBackend
 from koreapas.storage.model_folder import (
     CONFIG_FILE,
@@ -23,7 +23,6 @@ from koreapas.systems.blueprint import Blueprint
 if TYPE_CHECKING:
     from koreapas.nn.network import Weights
 
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WAY_OUT = "give a run's model folder, or no model at all for the default one"
 
 
@@ -80,9 +79,7 @@ def _read_located(path: Path, source: str | Path) -> tuple[Blueprint, "Weights"]
 def locate_model(source: str | Path) -> Path:
     path = DEFAULT_MODEL if source == DEFAULT_NAME else Path(source).expanduser()
     if not path.exists():
-        # A mistyped local path must not become a request to the hub.
-        looks_local = isinstance(source, Path) or path.parent.exists() or path.parts[0] == "outputs"
-        if looks_local or path.suffix == ".ckpt" or not _HUB_ID.fullmatch(str(source)):
+        if isinstance(source, Path) or not is_hub_id(source):
             raise KoreapasError(f"{source} does not exist; {_WAY_OUT}")
         path = _download(str(source))
     for candidate in (path, path / "model"):

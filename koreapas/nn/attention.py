@@ -5,10 +5,12 @@ from torch import Tensor
 from torch.nn.attention.varlen import varlen_attn
 from torch.nn.functional import scaled_dot_product_attention
 
+from koreapas.nn.hardware import cpu_has, has_flash_attention
+
 
 def packed_attention(qkv: Tensor, lengths: tuple[int, ...], offsets: Tensor) -> Tensor:
     """(tokens, 3, heads, head size) to (tokens, heads, head size). The fused kernels have no dropout."""
-    if qkv.is_cuda and qkv.dtype == torch.bfloat16:
+    if qkv.is_cuda and qkv.dtype == torch.bfloat16 and has_flash_attention(qkv.device):
         query, key, value = qkv.unbind(1)
         attended = varlen_attn(query, key, value, offsets, offsets, max(lengths), max(lengths))
         assert isinstance(attended, Tensor)
@@ -24,7 +26,7 @@ def _sequence_attention(qkv: Tensor) -> Tensor:
 
 def _fused_backward_is_slow(qkv: Tensor) -> bool:
     """On a CPU without AMX, the fused kernel's bf16 backward pass takes twice as long as plain products."""
-    return qkv.requires_grad and qkv.is_cpu and qkv.dtype == torch.bfloat16 and not torch.cpu._is_amx_tile_supported()
+    return qkv.requires_grad and qkv.is_cpu and qkv.dtype == torch.bfloat16 and not cpu_has("amx_tile")
 
 
 def _plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ SALES = LIBRARY / "examples/sales.xlsx"
 # As if only the plain install were there.
 PLAIN = """
 import sys
-sys.modules.update(dict.fromkeys("torch transformers lightning hydra omegaconf faiss scipy sklearn".split()))
+sys.modules.update(dict.fromkeys("torch transformers lightning hydra omegaconf scipy sklearn".split()))
 sys.modules.update(dict.fromkeys("statsmodels pandas openpyxl matplotlib fastapi uvicorn mcp onnxruntime".split()))
 from importlib import import_module
 import_module(sys.argv.pop(1)).main()

@@ -8,10 +8,20 @@ import numpy as np
 import polars as pl
 import pytest
 
+import koreapas
 from koreapas.corpus.build import Recipe, build_corpus
 from koreapas.corpus.pages import page_key, page_title
 from koreapas.errors import KoreapasError
-from tests.support import NAMES, assert_one_line_error, fruit_records, run_here, tabular_record, write_records
+from tests.support import (
+    NAMES,
+    ROOT,
+    assert_one_line_error,
+    fruit_records,
+    run,
+    run_here,
+    tabular_record,
+    write_records,
+)
 
 ARTICLE = "<p>사과는 붉다.</p><p>포도는 달고 포도즙이 된다.</p><p>수박은 크다.</p>"
 
@@ -172,3 +182,34 @@ def test_an_edit_of_the_same_size_is_another_source(tmp_path):
     write_records(source, [tabular_record("가게", "감")])
     with pytest.raises(KoreapasError, match="another --tabular"):
         build_corpus(Recipe([source]), tmp_path / "out")
+
+
+def test_tables_come_from_any_file_that_can_be_read_and_from_folders(tmp_path):
+    folder = tmp_path / "자료"
+    write_records(folder / "questions.json", fruit_records(2))
+    (folder / "재고.csv").write_text("과일,재고\n배,3\n감,4\n", encoding="cp949")
+    (folder / "broken.xlsx").write_text("not a workbook")
+    documents = [ROOT / "koreapas/examples" / name for name in ("sales.xlsx", "plan.hwpx")]
+    recipe = Recipe(tables=[folder, *documents], exclude=[folder / "questions.json"])
+
+    summary = build_corpus(recipe, tmp_path / "corpus", embed=FruitCounter())
+
+    expected = [table.rows for path in (folder / "재고.csv", *documents) for table in koreapas.read_tables(path)]
+    assert rows_of(tmp_path / "corpus")["rows"].to_list() == expected
+    assert summary["skipped"] == {"malformed": 1, "excluded": 2}
+    named = run_here(
+        "koreapas", "corpus", "build", "--tables", folder / "broken.xlsx", "--out", tmp_path / "b", check=False
+    )
+    assert_one_line_error(named, "broken.xlsx")
+
+
+def test_mapping_loads_no_second_openmp_library(tmp_path):
+    code = """
+import sys, numpy as np
+from koreapas import Table
+from koreapas.corpus.mapping import Article, nearest_paragraphs
+vectors = np.array([[30.0, 0.0], [0.6, 0.8], [0.0, 0.0], [0.0, 2.0]])
+((text, cosine),) = nearest_paragraphs([Article(["a", "b", "c"], [Table(["x"], [["y"]])])], lambda texts: vectors)
+print(text, round(cosine, 4), "faiss" in sys.modules)
+"""
+    assert run("python", "-c", code).stdout.split() == ["b", "0.8", "False"]

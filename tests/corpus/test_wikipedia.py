@@ -1,6 +1,5 @@
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote
 
 import polars as pl
@@ -9,7 +8,7 @@ import pytest
 from koreapas.corpus.build import Recipe, build_corpus
 from koreapas.corpus.wikipedia import Wikipedia
 from koreapas.errors import KoreapasError
-from tests.support import tabular_record, write_records
+from tests.support import local_server, tabular_record, write_records
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -22,17 +21,11 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write("<p>사과 이야기</p>".encode())
 
-    def log_message(self, *arguments):
-        pass
-
 
 @pytest.fixture
 def server():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.statuses, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with local_server(Handler, requests=[], statuses=[]) as server:
         yield server
-        server.shutdown()
 
 
 def test_it_waits_as_long_as_retry_after_says(server, tmp_path):

@@ -76,3 +76,49 @@ def test_the_preset_trains_on_the_download_and_evaluate_agrees(backbone, tmp_pat
     assert metrics["by_table"].keys() == {"seen"}
     result = run_here("koreapas", "evaluate", data, "--format", "admin", "-m", tmp_path / "run", "--json")
     assert json.loads(result.stdout)["by_scores"] == metrics["by_scores"]
+
+
+def read_one(tmp_path, lines, answer):
+    rows = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in line.split('|'))}</tr>" for line in lines.split("; "))
+    context = f"안내<br><table><tbody>{rows}</tbody></table>"
+    asked = [(answer, context.index(f">{answer}<") + 1), (last := lines.split("|")[-1], context.rindex(last))]
+    questions = [admin_question(text, "감", answers={"text": text, "answer_start": at}) for text, at in asked]
+    document = {"doc_title": "보고", "paragraphs": [{"context": context, "qas": questions}]}
+    (tmp_path / "any.json").write_text(json.dumps({"data": [document]}))
+    return read_admin(tmp_path / "any.json")
+
+
+@pytest.mark.parametrize(
+    ("lines", "answer", "header"),
+    [
+        ("사업명|청년 창업 지원; 기간|2020년 3월~12월; 예산|12억 원", "청년 창업 지원", ["항목", "내용"]),
+        ("추진배경|노후 시설 증가; 지원대상|만 19세 이상; 문의|복지과", "노후 시설 증가", ["항목", "내용"]),
+        ("서울|1,200명; 부산|830명; 대구|410명", "1,200명", ["항목", "내용"]),
+        ("성명|김가온|소속|총무과; 직위|주무관|연락처|044-200-1234", "총무과", [""] * 4),
+        ("나주|배|30|12.5%; 청송|사과|41|9.1%; 상주|감|7|3.0%", "30", [""] * 4),
+        ("2021.3.2.|개강식|대강당; 2021.4.9.|특강|대강당; 2021.6.18.|수료식|본관", "개강식", [""] * 3),
+        ("담당|총무과|내선 12", "총무과", [""] * 3),
+    ],
+)
+def test_a_table_with_no_header_keeps_its_first_row_and_the_questions_on_it(tmp_path, lines, answer, header):
+    (first, last), left_out = read_one(tmp_path, lines, answer)
+    assert (first.answer, first.cell[0], left_out) == (answer, 0, {})
+    assert first.table is last.table and first.table.header == header
+    assert first.table.rows == [line.split("|") for line in lines.split("; ")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "구분|내용; 사업명|청년 창업 지원; 기간|2020년",
+        "과일|산지; 배|나주; 사과|청송",
+        "지역|2019|2020; 서울|1200|1350; 부산|830|910",
+        "지역|1월|2월; 서울|12건|15건; 부산|8건|9건",
+        "구분|1|2|3; 남|5|6|7; 여|4|8|9",
+        "성명|소속|직위; 김가온|총무과|주무관; 이솔|기획과|과장",
+    ],
+)
+def test_a_header_is_still_a_header(tmp_path, lines):
+    header = lines.split("; ")[0].split("|")
+    (example,), left_out = read_one(tmp_path, lines, header[1])
+    assert (example.table.header, left_out) == (header, {"answer_in_header_or_note": 1})

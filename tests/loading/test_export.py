@@ -1,5 +1,7 @@
 import json
 import sys
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,8 +12,10 @@ from koreapas.encoding.batch import collate
 from koreapas.language.lexicon import read_lexicon
 from koreapas.loading import exporting
 from koreapas.loading.backbone import read_backbone
+from koreapas.loading.export_trials import trial_for
 from koreapas.loading.onnx_backend import OnnxBackend
-from koreapas.loading.weights import save_model
+from koreapas.loading.weights import read_model, save_model
+from tests.released.make_fixtures import CONTEXT
 from tests.support import CITIES, cli, encode, run, save_tiny_backbone, start
 
 ASK = """
@@ -76,3 +80,35 @@ def test_a_trimmed_vocabulary_reads_korean_and_english_exactly_as_before(tmp_pat
 
 def test_the_span_head_exports(releases, tmp_path):
     assert "120 of 120" in cli("export", "-m", releases[2] / "runs/span", "--onnx", "--out", tmp_path / "out")
+
+
+def test_doduo_exports_and_annotates_tables_of_any_width(releases, tmp_path):
+    cli("export", "-m", releases[2] / "runs/columns", "--onnx", "--out", tmp_path / "out")
+    original, exported = koreapas.load(releases[2] / "runs/columns"), koreapas.load(tmp_path / "out")
+    wide = koreapas.Table([""] * 60, [[f"{column * 1234567}원" for column in range(60)]] * 3)
+    for table in (CITIES, koreapas.Table(["과일"], [["배"]]), koreapas.Table(["", ""], [["", "1"]]), wide):
+        expected, actual = original.annotate(table), exported.annotate(table)
+        np.testing.assert_allclose(actual.vectors, expected.vectors, atol=1e-4)
+        for part in ("types", "relations"):
+            names = [{key: labels[0].name for key, labels in getattr(one, part).items()} for one in (actual, expected)]
+            assert names[0] == names[1]
+
+
+def test_the_multihop_reader_exports_and_reads_without_torch(releases, tmp_path):
+    original, dev = releases[2] / "runs/multihop", releases[2] / "data/multihop/dev.json"
+    cli("export", "-m", original, "--onnx", "--out", tmp_path / "out")
+    code = f"import sys, koreapas; print(koreapas.load(sys.argv[1]).read('Who?', {CONTEXT}), 'torch' in sys.modules)"
+    expected = koreapas.load(original).read("Who?", CONTEXT)
+    assert run("python", "-c", code, tmp_path / "out").stdout.strip() == f"{expected} False"
+    scores = [
+        cli("evaluate", dev, "--format", "2wiki", "-m", model, "--json") for model in (original, tmp_path / "out")
+    ]
+    assert scores[0] == scores[1]
+
+
+def test_a_korean_reader_is_checked_on_korean_questions(releases):
+    blueprint, _ = read_model(releases[2] / "runs/multihop/model")
+    asked = []
+    model = SimpleNamespace(read=lambda question, context: asked.append(question) or SimpleNamespace(answer=""))
+    trial_for(replace(blueprint, head=replace(blueprint.head, language="ko")), None).run(model)
+    assert len(asked) > 30 and not any(question.isascii() for question in asked)

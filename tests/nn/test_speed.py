@@ -1,4 +1,5 @@
 import copy
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,9 +11,10 @@ from torch.utils.flop_counter import FlopCounterMode
 from koreapas import Table
 from koreapas.encoding.batch import collate
 from koreapas.encoding.masking import Masker
-from koreapas.nn import attention
+from koreapas.nn import attention, hardware
+from lightning_modules.base import NetworkModule
 from lightning_modules.throughput import training_flops
-from tests.support import encode, start
+from tests.support import encode, overrides, start, train_here
 
 CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -73,3 +75,42 @@ def test_a_compiled_cuda_step_agrees_with_the_cpu_and_does_not_synchronise(backb
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert loss.item() == pytest.approx(expected, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("is_built", "capability", "is_used"), [(True, (8, 0), True), (False, (8, 9), False), (True, (7, 5), False)]
+)
+def test_the_flash_kernel_is_used_only_where_it_exists(is_built, capability, is_used, monkeypatch):
+    monkeypatch.setattr(torch.backends.cuda, "is_flash_attention_available", lambda: is_built)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: capability)
+    monkeypatch.setattr(attention, "varlen_attn", flash := mock.Mock(return_value=torch.zeros(1)))
+    monkeypatch.setattr(torch.Tensor, "is_cuda", True)
+    attention.packed_attention(torch.zeros(5, 3, 2, 8, dtype=torch.bfloat16), (2, 3), torch.tensor([0, 2, 5]))
+    assert flash.called == is_used
+
+
+@pytest.mark.parametrize("has_triton", [True, False])
+def test_cuda_compiles_only_with_triton(has_triton, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (8, 0))
+    monkeypatch.setattr(hardware.importlib.util, "find_spec", lambda name: has_triton or None)
+    assert hardware.compiling_pays(torch.device("cuda")) == has_triton
+    assert not hardware.compiling_pays(torch.device("cpu"))
+
+
+def test_backward_and_the_optimiser_run_outside_autocast(backbone, fruit_data, tmp_path, monkeypatch):
+    states, loss = {}, NetworkModule.loss
+
+    def note(stage):
+        states[stage] = torch.is_autocast_enabled("cpu")
+
+    def watched_loss(module, piece):
+        note("forward")
+        result = loss(module, piece)
+        result.register_hook(lambda _: note("backward"))
+        return result
+
+    monkeypatch.setattr(NetworkModule, "loss", watched_loss)
+    monkeypatch.setattr(NetworkModule, "on_before_optimizer_step", lambda *_, **__: note("step"))
+    options = ["trainer.max_steps=1", "trainer.precision=bf16-mixed"]
+    train_here(*overrides("finetune_cpu", backbone, fruit_data, tmp_path, *options))
+    assert states == {"forward": True, "backward": False, "step": False}

@@ -9,9 +9,11 @@ import pandas as pd
 import pytest
 import torch
 import transformers
+from scipy.stats import ks_2samp
 from transformers.models.tapas import modeling_tapas as theirs
 
 import koreapas
+from experiments.configuration import load_config
 from koreapas.answers.answer import Turn
 from koreapas.answers.denotations import target_item
 from koreapas.answers.operations import OPERATIONS
@@ -23,7 +25,7 @@ from koreapas.loading.backbone import read_backbone
 from koreapas.loading.weights import read_model, restore_network
 from koreapas.systems.tapas.conversion import read_tapas, write_tapas
 from koreapas.systems.tapas.targets import selection_targets
-from tests.support import CITIES, cli, encode, overrides, save_tiny_backbone, train_here
+from tests.support import CITIES, cli, encode, overrides, save_tiny_backbone, start, train_here
 
 TABLE = koreapas.Table(
     ["Team", "Goals", "Founded"],
@@ -68,6 +70,7 @@ def cell_means(token_values, inputs):
         {"cell_selection_preference": 0.999},
         {"average_approximation_function": "first_order", "answer_loss_cutoff": 4.0},
         {"average_approximation_function": "second_order"},
+        {"use_normalized_answer_loss": True},
     ],
 )
 def test_logits_and_each_weakly_supervised_loss_term_match(tmp_path, options):
@@ -240,3 +243,48 @@ def test_a_model_with_parts_of_our_own_does_not_export(fruit_run, tmp_path):
     with pytest.raises(koreapas.KoreapasError, match="granularity head, match channels"):
         write_tapas(tmp_path / "out", *read_model(fruit_run / "model"))
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("option", ["use_gumbel_for_cells", "use_gumbel_for_aggregation"])
+def test_gumbel_samples_are_distributed_as_theirs_and_keep_their_gradient(tmp_path, option):
+    draws = 3000
+    model, tokenizer = save_tapas(tmp_path, **WEAK | {option: True, "select_one_column": False})
+    blueprint, weights = read_tapas(str(tmp_path))
+    table = koreapas.Table(["Goals"], [["3"], ["12"], ["2"]])
+    encoded = selection_targets(
+        blueprint, IndexedTable(table), Example("", "a?", table, "", targets=(target_item("9"),)), None
+    )
+    network = restore_network(blueprint, weights)
+    batch = network.to_device(collate([encoded] * draws))
+    cells, operations = (
+        torch.tensor([1.0, -2.0, 0.5], requires_grad=True),
+        torch.tensor([[0.0, 1.0, -1.0, 0.5]], requires_grad=True),
+    )
+    outputs = {"cells": cells.repeat(draws), "operations": operations.repeat(draws, 1)}
+    torch.manual_seed(0)
+    ours = network.head.terms(outputs, batch)["answer"]
+
+    inputs = tokenize(tokenizer, table, "a?", answer_coordinates=[(0, 0)], answer_text=["3"])
+    rows = inputs["token_type_ids"][:, :, 2]
+    expected, _ = theirs._calculate_regression_loss(
+        torch.full([draws], 9.0),
+        torch.ones(draws),
+        torch.distributions.Bernoulli(logits=cells[rows - 1].repeat(draws, 1)),
+        inputs["numeric_values"],
+        inputs["numeric_values_scale"],
+        (rows > 0).float(),
+        outputs["operations"],
+        model.config,
+    )
+    assert ours.std() > 0.1 and ks_2samp(ours.detach(), expected.detach()).pvalue > 0.01
+    assert all(gradient.abs().sum() > 0 for gradient in torch.autograd.grad(ours.sum(), [cells, operations]))
+
+
+def test_the_presets_have_the_published_settings(backbone):
+    wtq, sqa = (load_config([f"+exp={name}"]) for name in ("wtq", "sqa"))
+    assert (wtq.optimizer.warmup, wtq.optimizer.max_gradient_norm, sqa.optimizer.warmup) == (0.12896, 10, 0.01)
+    heads = [start(backbone, {"losses": "tapas_qa", "tapas": dict(one.head.tapas)})[1].head for one in (wtq, sqa)]
+    assert not heads[0].cell_scorer.weight.any() and not heads[0].column_scorer.weight.any()
+    assert heads[1].cell_scorer.weight.std().item() == pytest.approx(
+        transformers.TapasConfig().initializer_range, rel=0.5
+    )

@@ -14,9 +14,12 @@ head:
     huber_delta: 0.121194
     answer_loss_cutoff: 0.664694
     cell_selection_preference: 0.207951
+    selection_init_std: 0.0
 loader:
   batch_size: 512
 optimizer:
   learning_rate: 1.94e-5
+  warmup: 0.12896
+  max_gradient_norm: 10.0
 trainer:
   max_steps: 50_000

@@ -3,15 +3,18 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from koreapas.answers.heat_map import HeatMap
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.significance import pair
 from koreapas.outputs import is_ours
 from koreapas.tables.readers.delimited import delimited_grid
+from koreapas.tables.table import Table
 from koreapas.tables.writing import write_csv
 
 ERROR_COUNT = 50  # as in the paper
@@ -27,6 +30,25 @@ _CSV_COLUMNS = ("data", "id", "tag", "kind", "confidence", "title", "question", 
 @dataclass(frozen=True)
 class Case:
     record: dict[str, Any]  # a row of predictions
+
+    @property
+    def question(self) -> str:
+        return self.record["question"]
+
+    @property
+    def table(self) -> Table:
+        header, *rows = json.loads(self.record["table"])
+        return Table(header, rows, self.record["title"])
+
+    def _repr_html_(self) -> str:
+        record = self.record
+        cells = [(record["row"], record["column"]), (record["answer_row"], record["answer_column"])]
+        drawn = HeatMap.of_cells(self.table, [cell for cell in cells if None not in cell], record["confidence"])
+        said = (
+            f"{self.kind}: {record['prediction']} at {record['confidence']:.2f}, where the answer is {record['answer']}"
+        )
+        content = f"<b>{escape(self.question)}</b><br>{escape(said)}{drawn.html()}"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
     @property
     def kind(self) -> str:

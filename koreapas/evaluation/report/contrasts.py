@@ -12,6 +12,7 @@ from koreapas.evaluation.significance import bootstrap_interval, compare, holm, 
 BySeed = Mapping[int, pl.DataFrame]
 
 ABSENT = "–"
+OVER_SEEDS = "Every setting, over seeds"
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,11 @@ def contrasts(systems: Mapping[str, BySeed], reference: str) -> list[Contrast]:
     ]
 
 
-def contrast_exhibit(title: str, first_column: str, rows: Sequence[Contrast], note: str) -> Exhibit:
-    def probability(value: float | None) -> str:
-        return ABSENT if value is None else "< 0.001" if value < 0.001 else f"{value:.3f}"
+def probability(value: float | None) -> str:
+    return ABSENT if value is None else "< 0.001" if value < 0.001 else f"{value:.3f}"
 
+
+def contrast_exhibit(title: str, first_column: str, rows: Sequence[Contrast], note: str) -> Exhibit:
     return Exhibit(
         title,
         [first_column, "Seeds", "EM", "F1", "Difference in EM [95%]", "p", "Holm p"],

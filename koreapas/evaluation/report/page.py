@@ -11,14 +11,18 @@ from jinja2 import Environment, StrictUndefined
 from koreapas.encoding.masking import REGIONS
 from koreapas.errors import KoreapasError
 from koreapas.evaluation.report.cases import KINDS, TagSheet, confident_errors, is_tag_sheet, missed_by
+from koreapas.evaluation.report.contrasts import OVER_SEEDS
 from koreapas.evaluation.report.exhibit import Exhibit
+from koreapas.evaluation.report.measures import measures_exhibit
 from koreapas.evaluation.report.study import Study
-from koreapas.evaluation.runs import find_variants
+from koreapas.evaluation.runs import Variant, find_variants
 from koreapas.files import read_json, read_text, write_text
 from koreapas.outputs import check_output
 
 # Our tables and nothing else, since a paper's own file may well begin as a copy of ours.
-_TITLE = r"(?:Table \d\. .*|Figure \d\. .*|EM by level and by table|The \d+ most confident errors|All runs)"
+_TITLE = (
+    rf"(?:Table \d\. .*|Figure \d\. .*|EM by level and by table|The \d+ most confident errors|All runs|{OVER_SEEDS})"
+)
 _MARKDOWN = re.compile(rf"(?:## .*: {_TITLE}\n\n(?:\|.*\n)+\n.*\n\n?)+")
 _LATEX = re.compile(
     rf"(?:% .*\n\\begin\{{table}}\n\\centering\n\\caption\{{{_TITLE}}}\n\\begin\{{tabular}}.*\n\\toprule\n"
@@ -35,17 +39,18 @@ def write_report(runs: Sequence[Path], out: Path, mlm: Path | None = None, overw
     variants = find_variants(runs)
     tags = TagSheet(errors)
     table_5 = _masked_accuracy(mlm)
-    sections = [
-        _section(Study([variant for variant in variants if variant.factors.data == data]), tags, table_5)
-        for data in dict.fromkeys(variant.factors.data for variant in variants)
-    ]
+    by_data: dict[tuple[str, bool], list[Variant]] = {}
+    for variant in variants:
+        by_data.setdefault((variant.factors.data, variant.chooses_cells), []).append(variant)
+    sections = [_section(Study(own), tags, table_5) for (_, is_papers), own in by_data.items() if is_papers]
+    other_tasks = [(data, measures_exhibit(own)) for (data, is_papers), own in by_data.items() if not is_papers]
     source = (files(__package__) / "report.html.jinja").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
-    write_text(page, template.render(sections=sections, kinds=KINDS, tags=tags))
+    write_text(page, template.render(sections=sections, other_tasks=other_tasks, kinds=KINDS, tags=tags))
 
     exhibits = [
         (section["study"].name, one) for section in sections for one in section["exhibits"].values() if one and one.rows
-    ]
+    ] + other_tasks
     write_text(
         markdown, "\n".join(f"## {name}: {one.title}\n\n{one.markdown()}\n\n{one.note}\n" for name, one in exhibits)
     )
@@ -81,10 +86,11 @@ def _section(study: Study, tags: TagSheet, table_5: Exhibit) -> dict[str, Any]:
         "data": study.statistics(),
         "main": study.main_results(),
         "input": study.input_format(),
-        "mlm": table_5 if data == "korwikitq" else None,
+        "mlm": table_5 if data in ("korwikitq", "toy") else None,
         "losses": study.loss_results(),
         "inference": study.inference(),
         "breakdown": study.breakdown(),
+        "variants": study.all_variants(),
         "errors": tags.counts(data, errors),
         "runs": study.runs(),
     }

@@ -1,6 +1,6 @@
 """The paper's tables for one data set, from whichever runs there are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,17 +8,44 @@ import polars as pl
 
 from koreapas.answers.scoring import SCORE_SETS
 from koreapas.evaluation.predictions import SEEN_NAME, score_sets
-from koreapas.evaluation.report.contrasts import Contrast, contrast_exhibit, contrasts, mean_and_spread, percentages
+from koreapas.evaluation.report.contrasts import (
+    ABSENT,
+    OVER_SEEDS,
+    BySeed,
+    Contrast,
+    contrast_exhibit,
+    contrasts,
+    mean_and_spread,
+    percentages,
+    probability,
+)
 from koreapas.evaluation.report.exhibit import Exhibit
 from koreapas.evaluation.runs import Variant
 
 FULL = SCORE_SETS[-1]
-DATA_NAMES = {"korwikitq": "KorWikiTQ", "admin": "Administrative documents"}
+DATA_NAMES = {"korwikitq": "KorWikiTQ", "admin": "Administrative documents", "toy": "Toy data"}
 _LOSS_NAMES = {"tapas": "TAPAS's loss", "span": "span head"}
 
 
 def _spaced(name: str) -> str:
     return _LOSS_NAMES.get(name, name.replace("+", " + "))
+
+
+def _short_commit(commit: str | None) -> str:
+    return commit[:7] + commit[40:] if commit else ABSENT
+
+
+def _em_of(predictions: BySeed, part: pl.Expr) -> str:
+    return mean_and_spread(percentages({seed: one.filter(part) for seed, one in predictions.items()}, "correct"))
+
+
+def _by_table(variants: Iterable[Variant]) -> dict[str, pl.Expr]:
+    """One division for all, so that a column compares them on the same questions."""
+    marks = pl.concat(run.predictions.select("id", "seen") for variant in variants for run in variant.runs.values())
+    united = marks.group_by("id").agg(pl.col("seen").any(ignore_nulls=False))
+    ids = {name: united.filter(SEEN_NAME.eq(name))["id"].to_list() for name in ("seen", "unseen", "unknown")}
+    names = ["seen", "unseen", *["unknown"] * bool(ids["unknown"])]
+    return {f"{name.capitalize()} tables": pl.col("id").is_in(ids[name]) for name in names}
 
 
 class Study:
@@ -115,25 +142,36 @@ class Study:
         frame = self.reference.first.predictions
         parts = {f"Level {level}": pl.col("level") == level for level in sorted(set(frame["level"]) - {""})}
         has_levels = bool(parts)
-        parts |= self._by_table()
+        parts |= _by_table(self.systems.values())
         rows = [["Questions", *(f"{len(frame.filter(part)):,}" for part in parts.values())]]
         for name, variant in self.systems.items():
-            by_part = (
-                {seed: one.filter(part) for seed, one in variant.predictions().items()} for part in parts.values()
-            )
-            rows.append([name, *(mean_and_spread(percentages(frames, "correct")) for frames in by_part)])
+            rows.append([name, *(_em_of(variant.predictions(), part) for part in parts.values())])
         note = "A table is seen if any of these runs was trained or pretrained on one with the same cells."
         note += " Level 4 is a paraphrase, and level 5 a minimum or maximum." if has_levels else ""
         return Exhibit("EM by level and by table", ["System", *parts], rows, note)
 
-    def _by_table(self) -> dict[str, pl.Expr]:
-        """One division for all systems, so that a column compares them on the same questions."""
-        runs = [run for variant in self.systems.values() for run in variant.runs.values()]
-        marks = pl.concat(run.predictions.select("id", "seen") for run in runs)
-        united = marks.group_by("id").agg(pl.col("seen").any(ignore_nulls=False))
-        ids = {name: united.filter(SEEN_NAME.eq(name))["id"].to_list() for name in ("seen", "unseen", "unknown")}
-        names = ["seen", "unseen", *["unknown"] * bool(ids["unknown"])]
-        return {f"{name.capitalize()} tables": pl.col("id").is_in(ids[name]) for name in names}
+    def all_variants(self) -> Exhibit:
+        """Also those that the paper's tables have no place for."""
+        asked = set(self.reference.first.predictions["id"])
+        others = [
+            one for one in self.variants if one is not self.reference and set(one.first.predictions["id"]) == asked
+        ]
+        named = {self.reference.first.settings["name"]: self.reference}
+        named |= {one.differences(self.reference): one for one in others}
+        parts = _by_table(named.values())
+        rows = [
+            [
+                row.name,
+                str(len(row.predictions)),
+                mean_and_spread([run.metrics["validation"]["em"] for run in named[row.name].runs.values()]),
+                *(_em_of(row.predictions, part) for part in (pl.lit(True), *parts.values())),
+                row.difference,
+                probability(row.p_value),
+            ]
+            for row in contrasts({name: one.predictions() for name, one in named.items()}, next(iter(named)))
+        ]
+        header = ["Settings", "Seeds", "Validation EM", "EM", *parts, "Difference in EM [95%]", "p"]
+        return Exhibit(OVER_SEEDS, header, rows, "Each is named by how it differs from the first row.")
 
     def runs(self) -> Exhibit:
         def answer(holds: bool) -> str:
@@ -151,9 +189,10 @@ class Study:
                     for figure in (seed, run.metrics["run"]["steps"], round(run.metrics["run"]["seconds"] / 60))
                 ),
                 f"{run.metrics['em']:.2f}",
+                _short_commit(run.metrics["run"].get("commit")),
             ]
             for variant in self.variants
             for seed, run in variant.runs.items()
         ]
-        header = ["Run", "Loss", "Pretrained", "Title", "Paper's start", "Seed", "Steps", "Minutes", "EM"]
+        header = ["Run", "Loss", "Pretrained", "Title", "Paper's start", "Seed", "Steps", "Minutes", "EM", "Commit"]
         return Exhibit("All runs", header, rows, "The tables above compare only runs whose other settings agree.")

@@ -35,6 +35,9 @@ _SETTINGS = {
     "answer_loss_cutoff": "answer_loss_cutoff",
     "cell_selection_preference": "cell_selection_preference",
     "average": "average_approximation_function",
+    "gumbel_for_cells": "use_gumbel_for_cells",
+    "gumbel_for_operations": "use_gumbel_for_aggregation",
+    "normalise_answer_loss": "use_normalized_answer_loss",
 }
 _METHOD_KEY = "koreapas_method"  # in its config.json: tapas or koreapas, where the guess would be wrong
 

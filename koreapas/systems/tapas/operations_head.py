@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, huber_loss, softplus
+from torch.nn.functional import binary_cross_entropy_with_logits, gumbel_softmax, huber_loss, softplus
 
 from koreapas.encoding.batch import Batch
 from koreapas.nn.head import indicator
@@ -20,6 +20,8 @@ class TapasQAHead(TapasHead):
     def __init__(self, hidden_size: int, settings: TapasSettings) -> None:
         super().__init__(hidden_size)
         self.settings = settings
+        for scorer in (self.cell_scorer, self.column_scorer):
+            nn.init.normal_(scorer.weight, std=settings.selection_init_std)
         if settings.operations:
             self.pooler = nn.Linear(hidden_size, hidden_size)
             self.operations = nn.Linear(hidden_size, 4)  # NONE, SUM, AVERAGE and COUNT
@@ -51,13 +53,19 @@ class TapasQAHead(TapasHead):
 
         operation = -torch.where(is_computed, log_computed, log_p.gather(1, known.clamp(min=0)[:, None])[:, 0])
         expected, answers = self._expected_result(outputs, batch) * is_computed, answers.nan_to_num() * is_computed
-        error = huber_loss(expected, answers, reduction="none", delta=settings.huber_delta)
+        error = self._answer_loss(expected, answers)
         is_near = error <= (float("inf") if settings.answer_loss_cutoff is None else settings.answer_loss_cutoff)
         return {
             "selection": selection * ~is_computed,
             "operation": settings.operation_weight * operation * is_near,
             "answer": settings.answer_weight * error * is_near,
         }
+
+    def _answer_loss(self, expected: Tensor, answers: Tensor) -> Tensor:
+        if not self.settings.normalise_answer_loss:
+            return huber_loss(expected, answers, reduction="none", delta=self.settings.huber_delta)
+        scale = torch.maximum(expected.abs(), answers.abs()).detach() + EPSILON
+        return huber_loss(expected / scale, answers / scale, reduction="none")  # TAPAS leaves its delta out here
 
     def _selection_loss(self, outputs: dict[str, Tensor], chosen: Tensor, batch: Batch[Tensor]) -> Tensor:
         by_cell = binary_cross_entropy_with_logits(outputs["cells"], chosen, reduction="none")
@@ -74,25 +82,39 @@ class TapasQAHead(TapasHead):
 
     def _expected_result(self, outputs: dict[str, Tensor], batch: Batch[Tensor]) -> Tensor:
         """The differentiable SUM, AVERAGE and COUNT, weighted by their probabilities."""
-        example, p = batch.example_of_cell, outputs["cells"].sigmoid()
+        cell = batch.cell_of_token
+        example, values = batch.example_of_cell[cell], batch.extras["cell_numbers"].float().nan_to_num()[cell]
+        # TAPAS spreads a cell's probability over its tokens, and sets each token against all the others.
+        lengths = segment_sum(torch.ones_like(cell), cell, len(batch.example_of_cell))
+        p = self._selection_weights(outputs["cells"][cell]) / lengths[cell]
         if self.settings.one_column:
-            p = p * _is_first_best(outputs["columns"], batch.example_of_column, batch.examples)[batch.column_of_cell]
-        values = batch.extras["cell_numbers"].float().nan_to_num()
+            is_chosen = _is_first_best(outputs["columns"], batch.example_of_column, batch.examples)
+            p = p * is_chosen[batch.column_of_cell[cell]]
 
         def total(terms: Tensor) -> Tensor:
             return segment_sum(terms, example, batch.examples)
 
-        # TAPAS spreads a cell's probability over its tokens, and sets each token against all the others.
-        own = p / segment_sum(torch.ones_like(batch.cell_of_token), batch.cell_of_token, len(p))
-        others, variance = total(p)[example] - own + 1, total(p * (1 - own))[example] - own * (1 - own)
+        others, variance = total(p)[example] - p + 1, total(p * (1 - p))[example] - p * (1 - p)
         averages = {
             "ratio": total(p * values) / (total(p) + EPSILON),
             "first_order": total(p * values / others),
             "second_order": total(p * values * (1 + variance / others**2) / others),
         }
         results = torch.stack([total(p * values), averages[self.settings.average], total(p)], dim=1)
-        weights = (outputs["operations"][:, 1:] / self.settings.operation_temperature).softmax(dim=1)
-        return (results * weights).sum(dim=1)
+        return (results * self._operation_weights(outputs["operations"][:, 1:])).sum(dim=1)
+
+    def _selection_weights(self, logits: Tensor) -> Tensor:
+        """The logits are already divided by the temperature. A sample keeps its gradient."""
+        if not self.settings.gumbel_for_cells:
+            return logits.sigmoid()
+        noise = torch.rand_like(logits).logit(eps=torch.finfo(logits.dtype).eps)
+        return (logits + noise / self.settings.temperature).sigmoid()
+
+    def _operation_weights(self, logits: Tensor) -> Tensor:
+        temperature = self.settings.operation_temperature
+        if self.settings.gumbel_for_operations:
+            return gumbel_softmax(logits, temperature)
+        return (logits / temperature).softmax(dim=1)
 
 
 def _is_first_best(values: Tensor, owner: Tensor, count: int) -> Tensor:

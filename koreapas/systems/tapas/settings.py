@@ -23,12 +23,18 @@ class TapasSettings:
     answer_loss_cutoff: float | None = None
     cell_selection_preference: float = 0.5
     average: str = "ratio"
+    gumbel_for_cells: bool = False
+    gumbel_for_operations: bool = False
+    normalise_answer_loss: bool = False
+    selection_init_std: float = 0.002
 
     def __post_init__(self) -> None:
         if self.average not in AVERAGES:
             raise KoreapasError(f"head.tapas.average must be one of {', '.join(AVERAGES)}")
         if min(self.temperature, self.operation_temperature, self.huber_delta) <= 0:
             raise KoreapasError("the temperatures and huber_delta under head.tapas must be above 0")
+        if self.selection_init_std < 0:
+            raise KoreapasError("head.tapas.selection_init_std cannot be negative")
 
 
 @dataclass(frozen=True)

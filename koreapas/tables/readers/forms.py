@@ -36,6 +36,16 @@ class Pair(NamedTuple):
         return found[1] if found else None
 
 
+def is_label(text: str) -> bool:
+    return bool(Pair(text, "", 0, 0).ending)
+
+
+def is_list_header(line: Line) -> bool:
+    """Such as 구분 beside 내용."""
+    first, *others = (text.replace(" ", "") for text in line.cells)
+    return first in _HEADS_LABELS or (len(others) == 1 and others[0] in _HEADS_VALUES)
+
+
 def _pairs(line: Line) -> list[Pair]:
     """Of three texts, the first two are one label."""
     cells = [(text, column) for column, text in enumerate(line.own) if text and text not in _HONORIFICS]

@@ -1,0 +1,6 @@
+# What `koreapas data get toy` writes, in KorWikiTQ's format.
+defaults:
+  - korwikitq
+
+name: toy
+root: data/toy

@@ -1,0 +1,1 @@
+"""The public data sets: where each is, and fetching it."""
