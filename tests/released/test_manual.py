@@ -44,6 +44,10 @@ RUN_ELSEWHERE = (
     "--format hitab",
     "$DATA",
     "kowiki",
+    "data get",
+    "doctor",
+    "outputs/paper",
+    "dsba-lab/",
 )
 
 

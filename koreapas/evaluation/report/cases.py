@@ -61,7 +61,7 @@ class Case:
     def drawing(self) -> tuple[list[str], list[list[tuple[str, str]] | None]]:
         """The header, and rows of (text, mark); None stands for rows that are left out."""
         record = self.record
-        header, *rows = json.loads(record["table"])
+        header, rows = self.table.header, self.table.rows
         marks = {(record["row"], record["column"]): "wrong", (record["answer_row"], record["answer_column"]): "right"}
         marked = [row for row, _ in marks if row is not None]
         lines: list[list[tuple[str, str]] | None] = []
