@@ -7,7 +7,7 @@ import statistics
 import time
 from pathlib import Path
 
-from support import DATA
+from support import DATA, spread
 
 SIZES = {
     "small": {"hidden_size": 384, "num_hidden_layers": 6, "num_attention_heads": 12, "intermediate_size": 1536},
@@ -88,7 +88,7 @@ def compare(title, ours, peers, rounds=5):
         line = f"  {name}: {statistics.median(rates[name]):.2f} a second, {results[name][-1][1]:.2f} GiB"
         for peer in peers if name in ours else ():
             ratios = [one / other for one, other in zip(rates[name], rates[peer])]
-            line += f"; {statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f}) times {peer}"
+            line += f"; {spread(ratios)} times {peer}"
         print(line, flush=True)
     for process in processes:
         process.join()

@@ -9,7 +9,7 @@ from peer import compare, frame_of, real_examples, save_checkpoint
 SETTINGS = {
     "TAPAS's channels": {},
     "with the title and match channels": {"title": True, "match_channels": True},
-    "all features": {"title": True, "match_channels": True, "lexicon": True},
+    "as best_cpu": {"title": True, "match_channels": True, "lexicon": True, "shortlist": True, "snapshot_rows": 2},
 }
 
 
@@ -46,7 +46,7 @@ def theirs(folder, rows):
 
     tokenizer = transformers.TapasTokenizer.from_pretrained(folder)
     rounds = [[(frame_of(one.table), one.question) for one in some] for some in rounds_of(rows)]
-    # It has to drop rows to fit, where we encode them all.
+    # It has to drop rows to fit. We encode them all, or choose among them as best_cpu does.
     return lambda number: len([tokenizer(table=frame, queries=text, truncation=True) for frame, text in rounds[number]])
 
 

@@ -13,11 +13,11 @@ def rounds():
     return [asked[start : start + QUESTIONS] for start in range(0, len(asked), QUESTIONS)]
 
 
-def ours(folder):
+def ours(folder, decline):
     import koreapas
 
     model, asked = koreapas.load(folder, device="cpu"), rounds()
-    return lambda number: len([model.ask(frame, question) for frame, question in asked[number]])
+    return lambda number: len([model.ask(frame, question, decline=decline) for frame, question in asked[number]])
 
 
 def theirs(folder):
@@ -57,5 +57,10 @@ if __name__ == "__main__":
         folder = Path(name)
         save_checkpoint(folder / "tapas")
         save_ours(folder)
-        sides = {kind: (ours, folder / kind) for kind in ("torch", "int8")}
+        sides = {
+            "the default model": (ours, None, True),
+            "torch": (ours, folder / "torch", False),
+            "int8": (ours, folder / "int8", False),
+            "int8, with the parser's check": (ours, folder / "int8", True),
+        }
         compare("One question", sides, {"TAPAS in fp32": (theirs, folder / "tapas")})

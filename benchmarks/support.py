@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -33,3 +34,9 @@ def pretraining_blueprint(backbone, **encoding):
 
     settings, configured = BackboneSettings(backbone, layers=0), configure({"kind": "mlm"}, encoding)
     return start_network(read_backbone(backbone), settings, configured, Origin())[0]
+
+
+def spread(figures):
+    """The median, with the least and the greatest."""
+    figures = sorted(figures)
+    return f"{statistics.median(figures):.2f} ({figures[0]:.2f}-{figures[-1]:.2f})"

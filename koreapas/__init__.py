@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from koreapas.extras import naming_extras
 
 if TYPE_CHECKING:
-    from koreapas.answers.answer import Answer, Cell
+    from koreapas.answers.answer import Answer
+    from koreapas.answers.cells import Cell
     from koreapas.api import ask, run
     from koreapas.errors import KoreapasError
     from koreapas.evaluation.inspection import compare, read_errors
@@ -37,7 +38,7 @@ __all__ = [
 # Resolved on first use, so that `import koreapas` and `koreapas --help` load no heavy library.
 _HOMES = {
     "Answer": "answers.answer",
-    "Cell": "answers.answer",
+    "Cell": "answers.cells",
     "Conversation": "loading.model",
     "KoreapasError": "errors",
     "Model": "loading.model",

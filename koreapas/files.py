@@ -3,12 +3,13 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
-
-import charset_normalizer
+from typing import TYPE_CHECKING, Any
 
 from koreapas.atomic import atomic
 from koreapas.errors import KoreapasError, first_line
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MAX_MESS = 10.0  # far above its default, which takes much Hanja for a sign of the wrong encoding
 _ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]  # the first that fits is taken: almost any bytes are cp1252
@@ -33,13 +34,25 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> str:
+    return str(_decoded(path))
+
+
+def read_utf8(path: Path) -> bytes:
+    """The same text, for a parser that takes bytes."""
+    decoded = _decoded(path)
+    return bytes(decoded.raw) if decoded.encoding == "utf_8" and not decoded.bom else str(decoded).encode()
+
+
+def _decoded(path: Path) -> "CharsetMatch":
+    import charset_normalizer
+
     fitting = charset_normalizer.from_path(existing_file(path), cp_isolation=_ENCODINGS, threshold=MAX_MESS)
     decoded = min(fitting, key=lambda one: min(map(_ENCODINGS.index, one.could_be_from_charset)), default=None)
     if decoded is None or (decoded.encoding == "cp1252" and _NOT_WESTERN.search(str(decoded))):
         raise KoreapasError(
             f"{path} is damaged, or is not text in UTF-8, cp949, UTF-16 or cp1252; save it again as UTF-8"
         )
-    return str(decoded)
+    return decoded
 
 
 def write_text(path: Path, text: str) -> None:

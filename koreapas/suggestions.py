@@ -32,7 +32,7 @@ Idea = tuple[str, list[Step]]
 
 def suggestions(model: Model, tables: Sequence[Table], place: int, count: int = 5) -> list[str]:
     """About one of the tables, and tried on all of them, as they will be asked."""
-    if not tables[place].rows:
+    if not tables[place].height:
         return []
     profile = Profile(tables[place], our_words())
 

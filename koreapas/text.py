@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+# It is found in any text that `tidy` would change, and in a few that it would not.
+UNTIDY = "[^ -~가-힣]|^ | $|  "
 
 
 def compose(text: str) -> str:

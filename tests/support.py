@@ -62,10 +62,9 @@ def save_tiny_backbone(folder, family="bert", syllables=_SYLLABLES, **options):
 
 def configured(head, encoding):
     """Also of the retired heads, which no config can name."""
-    from koreapas.systems.programs.spec import RETIRED
-    from koreapas.systems.registry import Configured, configure, own_settings
+    from koreapas.systems.registry import Configured, configure, own_settings, system_named
 
-    if system := RETIRED.get(head.get("kind")):
+    if (system := system_named(head.get("kind"))) and system.is_retired:
         return Configured(system, system.head_settings(), own_settings(system.layout.settings_type, encoding))
     return configure(head, encoding)
 

@@ -1,9 +1,11 @@
 """What a model returns."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from koreapas.answers.cells import Cell
 from koreapas.answers.display import source_of
 from koreapas.answers.heat_map import HeatMap
 from koreapas.answers.operations import Cells, Result
@@ -15,18 +17,6 @@ from koreapas.query.steps.rows import Top
 
 if TYPE_CHECKING:
     import polars
-
-
-@dataclass(frozen=True)
-class Cell:
-    """`table` is its place among the tables that were asked. Rows and columns count from 0, within the body."""
-
-    table: int
-    row: int
-    column: int
-    text: str
-    file: str = field(default="", compare=False)
-    sheet: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -75,14 +65,14 @@ class Alternative:
 class Answer:
     question: str
     text: str | None  # None if the model declined; its best guess is then the first alternative
-    cells: list[Cell]
+    cells: Sequence[Cell]
     confidence: float
     operation: str = "NONE"
     unit: str | None = None
     place: Place | None = None
     # For declining: the table lacks the "entity" or the "attribute", the "units" do not mix, the result is "empty",
-    # an unreadable file leaves it "incomplete", the question is "ambiguous", or the model is "unsure". Another model's
-    # answer may be "beyond" it or "disputed".
+    # an unreadable file leaves it "incomplete", the question is "ambiguous" or "too_long", or the model is "unsure".
+    # Another model's answer may be "beyond" it or "disputed".
     reason: str | None = None
     alternatives: list[Alternative] = field(default_factory=list, repr=False)
     heat_map: HeatMap | None = field(default=None, repr=False, compare=False)
@@ -124,7 +114,7 @@ class Answer:
             "operation": self.operation,
             "formula": self.formula,
             "confidence": self.confidence,
-            "cells": [asdict(cell) for cell in self.cells],
+            "cells": [vars(cell).copy() for cell in self.cells],
             "reason": self.reason,
             "place": asdict(self.place) if self.place else None,
             "alternatives": [asdict(alternative) for alternative in self.alternatives],

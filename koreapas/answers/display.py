@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
+from koreapas.answers.cells import one_of_each_table
 from koreapas.query.result import ResultColumn
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def heading_of(column: ResultColumn) -> str:
 
 def source_names(answer: "Answer") -> list[str]:
     """Each file and sheet that its cells are in."""
-    places = dict.fromkeys((cell.file, cell.sheet) for cell in answer.cells)
+    places = dict.fromkeys((cell.file, cell.sheet) for cell in one_of_each_table(answer.cells))
     return [name for file, sheet in places if (name := " · ".join(filter(None, [PurePath(file).name, sheet])))]
 
 

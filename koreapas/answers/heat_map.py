@@ -41,7 +41,7 @@ def _table(title: str, lines: Sequence[Sequence[str]]) -> str:
 def table_html(table: Table, rows: int = MAX_ROWS) -> str:
     """Its top left corner."""
     header = [_cell("th", name, "background:#eef1f5;") for name in table.header[:MAX_COLUMNS]]
-    body = [[_cell("td", text, "background:#fff;") for text in row[:MAX_COLUMNS]] for row in table.rows[:rows]]
+    body = [[_cell("td", text, "background:#fff;") for text in row[:MAX_COLUMNS]] for row in table.head(rows)]
     return _table(table.title, [header, *body])
 
 
@@ -57,7 +57,7 @@ class HeatMap:
     @classmethod
     def of_cells(cls, table: Table, cells: Sequence[tuple[int, int]], confidence: float) -> "HeatMap":
         """For an answer that rests on those cells, wherever in the table they are."""
-        sizes = ((len(table.rows), MAX_ROWS), (len(table.header), MAX_COLUMNS))
+        sizes = ((table.height, MAX_ROWS), (len(table.header), MAX_COLUMNS))
         rows, columns = (
             sorted([*dict.fromkeys([0, *(cell[axis] for cell in cells), *range(min(size, most))])][:most])
             for axis, (size, most) in enumerate(sizes)
@@ -72,7 +72,7 @@ class HeatMap:
 
         found, order = self.probabilities, self.probabilities.ranking(GRANULARITIES)
         rows, columns = found.coordinates.T.tolist()
-        places = {"row": rows, "column": columns, "text": [self.table.rows[r][c] for r, c in zip(rows, columns)]}
+        places = {"row": rows, "column": columns, "text": [self.table.cell(r, c) for r, c in zip(rows, columns)]}
         scores = {f"{name}_score": getattr(found, name) for name in GRANULARITIES}
         return pl.DataFrame(places | scores | {"score": found.scores(GRANULARITIES)})[order]
 
@@ -95,5 +95,5 @@ class HeatMap:
             for column in columns:
                 p = found.cell[index[row, column]]
                 is_answer = (row, column) == self.marked or (row, column) in self.operands
-                lines[-1].append(_cell("td", self.table.rows[row][column], _shade(_CELL_COLOUR, p), p, is_answer))
+                lines[-1].append(_cell("td", self.table.cell(row, column), _shade(_CELL_COLOUR, p), p, is_answer))
         return _table(self.table.title, lines)

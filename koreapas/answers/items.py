@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from koreapas.tables.column import text_key
+from koreapas.tables.word_order import text_key
 from koreapas.values.figures import read_figure
 from koreapas.values.periods import read_period
 from koreapas.values.truth import read_truth

@@ -1,11 +1,14 @@
 """A query's result, as an answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from koreapas.answers.answer import Answer, Cell
-from koreapas.answers.heat_map import HeatMap
+import numpy as np
+
+from koreapas.answers.answer import Answer
+from koreapas.answers.cells import Tables, cells_of
+from koreapas.answers.heat_map import MAX_ROWS, HeatMap
 from koreapas.answers.places import place_of
-from koreapas.query.result import Result
+from koreapas.query.result import Result, Run
 from koreapas.tables.table import Table
 
 NAMED_FILES = 20
@@ -24,23 +27,27 @@ def unread_warnings(tables: Iterable[Table]) -> list[str]:
     return causes[:NAMED_FILES] + [f"{more:,} more files cannot be read; koreapas read names them"] * (more > 0)
 
 
-def cell_at(tables: Sequence[Table] | Mapping[int, Table], place: int, row: int, column: int) -> Cell:
-    table = tables[place]
-    names = (table.source.file, table.source.sheet) if table.source else ()
-    return Cell(place, row, column, table.rows[row][column], *names)
+def _drawn_cells(runs: Sequence[Run]) -> list[tuple[int, int]]:
+    """Enough of the first table's for its heat map."""
+    own = [run for run in runs if run.table == runs[0].table]
+    drawn = np.concatenate([run.rows[:MAX_ROWS] for run in own])
+    shown = (rows if len(rows) <= MAX_ROWS else _among(rows, drawn) for _, rows, _ in own)
+    return [(row, run.column) for run, rows in zip(own, shown) for row in rows.tolist()]
 
 
-def answer_of(
-    result: Result, tables: Sequence[Table] | Mapping[int, Table], question: str = "", confidence: float = 1.0
-) -> Answer:
+def _among(rows: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """`rows` are in order."""
+    return np.intersect1d(rows[rows.searchsorted(wanted).clip(max=len(rows) - 1)], wanted)
+
+
+def answer_of(result: Result, tables: Tables, question: str = "", confidence: float = 1.0) -> Answer:
     query, items = result.query, result.items
-    cells = [cell_at(tables, *cell) for cell in result.cells] if items else []
-    place = heat_map = None
+    runs = result.runs if items else []
+    cells, place, heat_map = cells_of(tables, runs), None, None
     if cells:
         table = tables[cells[0].table]
         place = place_of(table, cells[0].row, cells[0].column)
-        own = [(cell.row, cell.column) for cell in cells if cell.table == cells[0].table]
-        heat_map = HeatMap.of_cells(table, own, confidence)
+        heat_map = HeatMap.of_cells(table, _drawn_cells(runs), confidence)
     return Answer(
         question,
         ", ".join(items) if items else None,
@@ -57,7 +64,7 @@ def answer_of(
         explanation=result.explanation,
         warnings=[
             *result.warnings,
-            *reading_warnings(tables[at] for at in sorted({cell.table for cell in cells} or {result.start})),
+            *reading_warnings(tables[at] for at in sorted({run.table for run in runs} or {result.start})),
         ],
         columns=result.columns(),
         ranking=result.ranking(),

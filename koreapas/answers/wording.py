@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from koreapas.answers.answer import Answer
+from koreapas.answers.cells import one_of_each_table
 from koreapas.answers.display import NAMED_SOURCES
 from koreapas.tables.table import Table
 from koreapas.translation.messages import Language, phrase
@@ -16,6 +17,7 @@ REASONS = {
     "empty": "no row fits, or its cell is blank",
     "incomplete": "a file that cannot be read may hold some of the rows",
     "ambiguous": "the question fits two readings or two tables, with different answers",
+    "too_long": "the question has more names and conditions than can be weighed at once; ask it in parts",
     "unsure": "the question was not understood well enough",
     "beyond": "this model cannot work that out; leave out --model for the default one",
     "disputed": "the default model reads the question otherwise; leave out --model for its answer",
@@ -47,7 +49,7 @@ def whereabouts(answer: Answer, tables: Sequence[Table], language: Language) -> 
     """Its tables, and its cell or how many there are."""
     if not answer.place or not answer.cells:
         return ""
-    places = [*dict.fromkeys(cell.table for cell in answer.cells)]
+    places = [cell.table for cell in one_of_each_table(answer.cells)]
     names = ", ".join(filter(None, (table_name(tables, place, language) for place in places[:NAMED_SOURCES])))
     if len(places) > NAMED_SOURCES:
         names = phrase("{} and {} more", language, names, f"{len(places) - NAMED_SOURCES:,}")

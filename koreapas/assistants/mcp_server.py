@@ -18,10 +18,10 @@ from koreapas.assistants.folder import Folder
 from koreapas.errors import KoreapasError
 from koreapas.loading.model import Model
 from koreapas.query.query import Query
-from koreapas.tables.column import text_key
 from koreapas.tables.description import describe
 from koreapas.tables.table import Table
 from koreapas.tables.typed import typed
+from koreapas.tables.word_order import text_key
 
 TABLES_A_PAGE, ROWS_A_PAGE, ITEMS_A_PAGE, CELLS_A_PAGE = 40, 20, 100, 1000
 LISTED_COLUMNS, LISTED_VALUES, LISTED_CELLS, LONGEST_CELL = 15, 25, 10, 300
@@ -84,8 +84,9 @@ class Tools:
         It keeps no memory, so the question must stand alone. One short sentence in the table's own words works best.
         Check that `explanation` says what was meant; `confidence` is only an estimate, from 0 to 1. If `answer` is
         null, `reason` says why: "entity" or "attribute" (the words in `unread` were not found), "ambiguous", "unsure",
-        "empty" (no row fits), "units" or "incomplete" (a file cannot be read). Then `columns` has the likeliest
-        table's, and `readings` any queries that it weighed. Mend one for run_query, or say that the table lacks it.
+        "too_long", "empty" (no row fits), "units" or "incomplete" (a file cannot be read). Then `columns` has the
+        likeliest table's, and `readings` any queries that it weighed. Mend one for run_query, or say that the table
+        lacks it.
         """
         return _answered(self.model.ask(self.folder.tables(file), question), offset)
 
@@ -105,11 +106,11 @@ def _listed(table: Table, number: int) -> Reply:
         "title": table.heading[:LONGEST_CELL],
     }
     first = [name[:LONGEST_CELL] for name in table.header[:LISTED_COLUMNS]]
-    return names | {"row_count": len(table.rows), "column_count": len(table.header), "columns": first}
+    return names | {"row_count": table.height, "column_count": len(table.header), "columns": first}
 
 
 def _row(table: Table, row: int) -> list[str] | Reply:
-    cells = [cell[:LONGEST_CELL] for cell in table.rows[row]]
+    cells = [cell[:LONGEST_CELL] for cell in table.row(row)]
     return {"only_if_named": cells} if typed(table).hidden[row] else cells
 
 

@@ -77,7 +77,7 @@ class Planner:
     def _query(self, model: str, question: str, table: Table, earlier: Sequence[str]) -> Query:
         asked = {
             "title": table.heading,
-            "row_count": len(table.rows),
+            "row_count": table.height,
             "columns": [*map(_without_rows, columns_of(table, EXAMPLES))],
             "earlier_questions": [*earlier[-EARLIER_QUESTIONS:]],
             "question": question,

@@ -53,7 +53,7 @@ def _show_cells(answer: Answer) -> None:
     cells = {(cell.row, cell.column) for cell in answer.cells if cell.table == answer.cells[0].table}
     rows = [
         [
-            styled(f"▶ {source.rows[row][c]}", "bold reverse") if (row, c) in cells else styled(source.rows[row][c])
+            styled(f"▶ {source.cell(row, c)}", "bold reverse") if (row, c) in cells else styled(source.cell(row, c))
             for c in columns
         ]
         for row in sorted({row for row, _ in cells})[:SHOWN_ROWS]

@@ -1,5 +1,7 @@
 """koreapas ask."""
 
+import gc
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -62,9 +64,9 @@ def ask(
     lang: LanguageOption = None,
 ) -> None:
     """Answer questions from the tables of files or folders. With no question, they are typed in."""
+    _start_quickly()
     from koreapas.cli.answering import show_answer
     from koreapas.cli.question_files import read_questions
-    from koreapas.cli.saving import Outputs
     from koreapas.cli.talking import answers_to, typed_conversation
     from koreapas.loading.load import load
     from koreapas.loading.model import check_question
@@ -75,8 +77,12 @@ def ask(
     for question in questions:
         check_question(question)
     files, second = [file, *(more_files or [])], planner_at(planner, planner_model, planner_timeout)
-    outputs = Outputs(out, chart, [*files, question_file, model], overwrite)
-    outputs.check(len(questions))
+    outputs = None
+    if out or chart:
+        from koreapas.cli.saving import Outputs
+
+        outputs = Outputs(out, chart, [*files, question_file, model], overwrite)
+        outputs.check(len(questions))
     options = {"sheet": sheet, "table": table, "header_rows": header_rows, "date_order": date_order}
     tables = tables_at(files, [*filter(None, [out, question_file])], cache=cache, **options)
     loaded, limits = load(model, device=device), {"decline": decline, "min_confidence": min_confidence}
@@ -91,14 +97,20 @@ def ask(
             show_answer(answer, tables)
     if as_json:
         print_json([answer.to_dict() for answer in answers])
-    outputs.write(answers, tables, is_quiet=as_json)
+    if outputs:
+        outputs.write(answers, tables, is_quiet=as_json)
+
+
+def _start_quickly() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads take longer to start than all our products
+    gc.set_threshold(50_000)  # modules, word lists and tables are many objects, and no garbage
 
 
 def tables_at(paths: list[Path], leave_out: list[Path], **options: Any) -> list["Table"]:
     from koreapas.tables.readers.reading import read_paths
 
     tables = read_paths([path.expanduser() for path in paths], leave_out, **options)
-    if not any(table.rows for table in tables):
+    if not any(table.height for table in tables):
         if tables:
             raise KoreapasError(f"{paths[0]} has no rows under its header; see it with koreapas read")
         raise KoreapasError(f"{paths[0]} has no table; see it with koreapas read")

@@ -1,5 +1,7 @@
 """The koreapas command and its subcommands."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -67,6 +69,7 @@ def _translate_help(command: Any) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # so that ending does not go through every object
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe in cp949, which lacks many characters

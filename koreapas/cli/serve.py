@@ -1,5 +1,6 @@
 """koreapas serve."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -27,6 +28,7 @@ def serve(
     lang: LanguageOption = None,
 ) -> None:
     """Open a web page on which to drop in a file and ask it questions."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers share the cores
     from koreapas.loading.load import load
     from koreapas.web.server import run_server
 
@@ -34,4 +36,4 @@ def serve(
         print(phrase("Open {}", address), flush=True)
 
     second = planner_at(planner, planner_model, planner_timeout)
-    run_server(load(model, device=device), host, port, max_upload << 20, second, announce)
+    run_server(load(model, device=device), model, host, port, max_upload << 20, second, announce)

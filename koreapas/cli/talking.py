@@ -67,7 +67,7 @@ def _greet(model: Model, tables: list[Table]) -> None:
     print_line(
         phrase("Type a question, and then follow-ups. /new starts afresh, and an empty line ends it."), is_aside=True
     )
-    largest = max(range(len(tables)), key=lambda place: len(tables[place].rows))
+    largest = max(range(len(tables)), key=lambda place: tables[place].height)
     for question in suggestions(model, tables, largest, count=3):
         print_line(f"  {phrase('For example: {}', question)}", "dim", is_aside=True)
 

@@ -39,11 +39,11 @@ def print_grid(header: Sequence[str], rows: Sequence[Sequence[Text]], is_figure:
 def show_table(shown: Table, number: int, rows: int) -> None:
     """`number` is the one that --table takes."""
     columns = max(2, Console().width // COLUMN_WIDTH)
-    size = phrase("{} rows, {} columns", f"{len(shown.rows):,}", f"{len(shown.header):,}")
+    size = phrase("{} rows, {} columns", f"{shown.height:,}", f"{len(shown.header):,}")
     size = phrase("{}, of which the first {} are shown", size, columns) if columns < len(shown.header) else size
     home = [PurePath(shown.source.file).name, shown.source.sheet] if shown.source else []
     print_line(f"{' · '.join(filter(None, [phrase('Table {}', number), *home, shown.title]))} ({size})", "bold")
-    print_grid(shown.header[:columns], [[styled(cell) for cell in row[:columns]] for row in shown.rows[:rows]])
+    print_grid(shown.header[:columns], [[styled(cell) for cell in row[:columns]] for row in shown.head(rows)])
     for warning in shown.source.warnings if shown.source else ():
         print_line(phrase("warning: {}", translate(warning)), "yellow")
 

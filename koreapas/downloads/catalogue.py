@@ -1,11 +1,12 @@
 """The data sets of catalogue.toml."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+
+import rtoml
 
 from koreapas.errors import KoreapasError
 
@@ -43,7 +44,7 @@ def lacking(folder: Path, needs: Sequence[str]) -> list[str]:
 
 @cache
 def data_sets() -> dict[str, DataSet]:
-    entries = tomllib.loads((files(__package__) / "catalogue.toml").read_text(encoding="utf-8"))
+    entries = rtoml.loads((files(__package__) / "catalogue.toml").read_text(encoding="utf-8"))
     return {name: DataSet(name, **entry) for name, entry in entries.items()}
 
 

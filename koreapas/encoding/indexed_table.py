@@ -2,21 +2,25 @@
 
 from functools import cached_property
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
 from koreapas.errors import KoreapasError
 from koreapas.language.search import searchable
 from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.table import NAMING_COLUMNS, Table
 from koreapas.tables.typed import type_table
-from koreapas.values.column import MISSING, ColumnValues, distinct_texts, read_column
+from koreapas.values.codes import distinct_texts
+from koreapas.values.column import MISSING, ColumnValues, read_column
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class IndexedTable:
     def __init__(self, table: Table) -> None:
-        if not table.rows or not table.header:
+        if not table.height or not table.header:
             raise KoreapasError("the table has no rows under its header, so no cell can be the answer")
         self.table = table
         self._values: dict[int, ColumnValues] = {}
@@ -79,11 +83,11 @@ class IndexedTable:
         return type_table(self.table).hidden > 0
 
     @cached_property
-    def search_rows(self) -> pl.Series:
+    def search_rows(self) -> "pl.Series":
         return searchable(self.table.rows)
 
     @cached_property
-    def search_names(self) -> pl.Series:
+    def search_names(self) -> "pl.Series":
         """One line: all that the table and its columns are called."""
         table, source = self.table, self.table.source
         return searchable(

@@ -11,7 +11,8 @@ from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.language.lexicon import WordLists
 from koreapas.language.matching import Overlap, cell_match_channels, measure_overlap
 from koreapas.language.terms import cell_terms, question_terms, units
-from koreapas.values.column import ColumnValues, distinct_texts
+from koreapas.values.codes import distinct_texts
+from koreapas.values.column import ColumnValues
 from koreapas.values.mentions import EQUAL, find_mentions, relations
 
 

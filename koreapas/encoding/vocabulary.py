@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tokenizers import Encoding, Tokenizer
+if TYPE_CHECKING:
+    from tokenizers import Encoding, Tokenizer
 
 
 @dataclass(frozen=True)
@@ -15,21 +17,21 @@ class SpecialTokens:
 
 
 class Vocabulary:
-    def __init__(self, tokenizer: Tokenizer, special: SpecialTokens) -> None:
+    def __init__(self, tokenizer: "Tokenizer", special: SpecialTokens) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # a cell that says [SEP] is text
         self.tokenizer = tokenizer
         self.special = special
 
-    def __reduce__(self) -> tuple[type, tuple[Tokenizer, SpecialTokens]]:
+    def __reduce__(self) -> tuple[type, tuple["Tokenizer", SpecialTokens]]:
         # Loader workers get a pickled copy, and the tokenizer's own pickle forgets encode_special_tokens.
         return Vocabulary, (self.tokenizer, self.special)
 
     def __len__(self) -> int:
         return self.tokenizer.get_vocab_size()
 
-    def split(self, text: str) -> Encoding:
+    def split(self, text: str) -> "Encoding":
         """The tokens of one text, with their character offsets."""
         return self.tokenizer.encode(text, add_special_tokens=False)
 

@@ -1,11 +1,12 @@
 """Synonyms of headers, their question words, and abbreviations. A model keeps the lexicon that it learnt with."""
 
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from koreapas.errors import KoreapasError, first_line
 from koreapas.files import read_text
@@ -24,18 +25,18 @@ def read_word_lists(
     package: str, name: str, extension: Path | None = None, also: Sequence[str] = ()
 ) -> dict[str, dict[str, list[str]]]:
     """One of our data files, with the lists of a user's file appended: in its sections, and in those `also`."""
-    lists = tomllib.loads((files(package) / "data" / name).read_text(encoding="utf-8"))
+    lists = rtoml.loads((files(package) / "data" / name).read_text(encoding="utf-8"))
     if extension is None:
         return lists
     try:
-        added: Any = tomllib.loads(compose(read_text(extension)))
+        added: Any = rtoml.loads(compose(read_text(extension)))
         for section in sorted(added.keys() & {*lists, *also}):
             lists.setdefault(section, {})
             for key, words in added[section].items():
                 if not isinstance(words, list) or not all(isinstance(word, str) and word for word in words):
                     raise TypeError(f"{section}.{key} is not a list of texts")
                 lists[section][key] = [*lists[section].get(key, []), *words]
-    except (tomllib.TOMLDecodeError, TypeError, AttributeError) as error:
+    except (rtoml.TomlParsingError, TypeError, AttributeError) as error:
         raise KoreapasError(f"{extension} is not shaped like {name}: {first_line(error)}") from error
     return lists
 

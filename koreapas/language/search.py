@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 
 from koreapas.language.terms import question_terms, strength
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _EDGE = "\x1f"  # stands around every cell
 _GAP = r"[ .:~_·'\-]{0,3}"
 
 
-def searchable(lines: Iterable[Sequence[str]]) -> pl.Series:
+def searchable(lines: Iterable[Sequence[str]]) -> "pl.Series":
+    import polars as pl
+
     joined = pl.Series("text", [f"{_EDGE}{_EDGE.join(line)}{_EDGE}" for line in lines], dtype=pl.String)
     return joined.str.normalize("NFKC").str.to_lowercase()
 
@@ -50,7 +55,9 @@ class Hits:
         return scores
 
 
-def search(question: str, lines: pl.Series) -> Hits:
+def search(question: str, lines: "pl.Series") -> Hits:
+    import polars as pl
+
     terms = list(question_terms(question))
     if not terms:
         return Hits([], np.zeros((0, len(lines)), dtype=bool))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from koreapas.language.dictation import with_dates_in_digits
@@ -9,6 +10,7 @@ from koreapas.values.folding import fold
 
 _IN_NAMES = r"(?:[^\W_]|[%+#&]|(?<=\d)[.:/~-](?=\d)|(?<=\d),(?=\d{3}))+"
 _WORD, _QUESTION_WORD = re.compile(_IN_NAMES), re.compile(rf"{_IN_NAMES}|[~→]|[<>]=?|=")
+_ONLY_HANGUL = re.compile("[가-힣 ]*")  # most texts, to which none of the rules below applies
 _ACCENTED = {chr(code): unicodedata.normalize("NFD", chr(code))[0] for code in range(0xE0, 0x220)}
 _PLAIN = str.maketrans({**_ACCENTED, "-": "~", "→": "~", ",": None})
 _PADDING = re.compile(r"(?<![\d.:])0(?=\d(?:[-~]\d+)? ?[세시월일])")
@@ -19,15 +21,28 @@ _ENDING = re.compile(r"(?<=...)(?:ies|ied|y|ations?|ions?|ings?|ance|ers?|ors?|e
 
 def _folded(text: str) -> str:
     """05-14세 and 5세 - 14세 are 5~14세."""
-    return _PADDING.sub("", _SPACED_RANGE.sub("~", _AGE_RANGE.sub("~", fold(text))))
+    text = fold(text)
+    text = _SPACED_RANGE.sub("~", _AGE_RANGE.sub("~", text)) if "-" in text or "~" in text else text
+    return _PADDING.sub("", text) if "0" in text else text
 
 
 def words_of(text: str) -> list[str]:
+    if _ONLY_HANGUL.fullmatch(text):
+        return text.split()
     return [word.translate(_PLAIN) for word in _WORD.findall(_folded(text))]
 
 
 def squeezed(text: str, with_signs: bool = False) -> str:
+    if _ONLY_HANGUL.fullmatch(text):
+        return text.replace(" ", "")
     return "".join((_QUESTION_WORD if with_signs else _WORD).findall(_folded(text))).translate(_PLAIN)
+
+
+def squeezed_all(texts: Iterable[str]) -> list[str]:
+    """With their signs, and without those of which nothing is left."""
+    if _ONLY_HANGUL.fullmatch("".join(texts := list(texts))):
+        return "\n".join(texts).replace(" ", "").split()
+    return [word for text in texts if (word := squeezed(text, True))]
 
 
 def stem_of(word: str) -> str:

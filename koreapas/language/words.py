@@ -1,15 +1,16 @@
 """All the words that the parser knows, from the files in data/words and from a user's own."""
 
 import json
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
+import rtoml
+
 from koreapas.errors import KoreapasError
 from koreapas.language.lexicon import WordLists
-from koreapas.language.sentence import squeezed
+from koreapas.language.sentence import squeezed, squeezed_all
 
 # In these sections a string holds several words, and the key is a tag with this prefix.
 _TAGGED = {
@@ -38,7 +39,7 @@ class Words:
             self.tags[word].add("word")
         for tags in (own for word, own in self.tags.items() if word[0] == "몇" and "when" not in own):
             tags.add("how_much")
-        self.beginnings = {word[:end] for word in self.tags for end in range(1, len(word) + 1)}
+        self._beginnings = {word[:2] for word in self.tags}
 
     def _add(self, section: str, key: str, listed: Iterable[str]) -> None:
         if section == "formulas":
@@ -46,25 +47,23 @@ class Words:
             if len(formula) != 3 or formula[0] not in ("share", "ratio", "less", "times"):
                 raise KoreapasError(f"the formula {key} must be share, ratio, less or times, and two lists of words")
             return
-        if section in (*_TAGGED, "classes"):
-            listed = " ".join(listed).split()
-        words, own = [word for word in (squeezed(one, True) for one in listed) if word], squeezed(key)
-        for word in words:
-            if section in _TAGGED:
-                self.tags[word].add(_TAGGED[section] + key)
-            elif section == "nouns":
-                self.tags[word].add(f"noun:{key}")
-            elif section == "classes":
-                self.classes[word].add(key)
-            elif section == "synonyms":
-                self.asks_for[word].add(own)
-                self._said_for[own].add(word)
-            elif section == "rivals":
-                self.rivals[word].append(frozenset(words))
-            elif section in ("groups", "topics"):
-                (self.members if section == "groups" else self.topics)[own].add(word)
-        for word in (own, *words) if section in ("same", "abbreviations") else ():
-            self.same[word] |= {own, *words} - {word}
+        words = squeezed_all(" ".join(listed).split() if section in _TAGGED or section == "classes" else listed)
+        if section in _TAGGED or section == "nouns":
+            _add_to(self.tags, words, _TAGGED.get(section, "noun:") + key)
+        elif section == "classes":
+            _add_to(self.classes, words, key)
+        elif section == "rivals":
+            together = frozenset(words)
+            for word in words:
+                self.rivals[word].append(together)
+        elif section in ("same", "abbreviations"):
+            for word in (alike := dict.fromkeys([squeezed(key), *words])):
+                self.same[word] |= alike.keys() - {word}
+        elif words and section == "synonyms":
+            _add_to(self.asks_for, words, own := squeezed(key))
+            self._said_for[own].update(words)
+        elif words:
+            (self.members if section == "groups" else self.topics)[squeezed(key)].update(words)
 
     @cached_property
     def of_headers(self) -> set[str]:
@@ -77,17 +76,21 @@ class Words:
 
     def found_in(self, text: str, start: int) -> Iterator[tuple[int, set[str]]]:
         """The end and the tags of each word that begins there."""
-        for end in range(start + 1, min(len(text), start + LONGEST_WORD) + 1):
-            if (word := text[start:end]) not in self.beginnings:
-                break
-            if word in self.tags:
+        longest = LONGEST_WORD if text[start : start + 2] in self._beginnings else 1
+        for end in range(start + 1, min(len(text), start + longest) + 1):
+            if (word := text[start:end]) in self.tags:
                 yield end, self.tags[word]
+
+
+def _add_to(sets: dict[str, set[str]], words: Iterable[str], item: str) -> None:
+    for word in words:
+        sets[word].add(item)
 
 
 @cache
 def _our_files() -> list[WordLists]:
     found = sorted((files("koreapas.language") / "data/words").iterdir(), key=lambda file: file.name)
-    return [tomllib.loads(file.read_text(encoding="utf-8")) for file in found]
+    return [rtoml.loads(file.read_text(encoding="utf-8")) for file in found]
 
 
 @cache

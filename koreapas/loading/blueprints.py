@@ -3,16 +3,13 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
 from koreapas.encoding.vocabulary import SpecialTokens, Vocabulary
 from koreapas.errors import KoreapasError
 from koreapas.nn.config import EncoderConfig
 from koreapas.storage.migrations import MODEL_VERSION, MODEL_VERSION_KEY
 from koreapas.storage.model_folder import StoredModel, damage_named, read_folder
 from koreapas.systems.blueprint import Blueprint, Origin
-from koreapas.systems.programs.spec import RETIRED
-from koreapas.systems.registry import SYSTEMS, own_settings
+from koreapas.systems.registry import own_settings, system_named
 from koreapas.tables.fingerprints import SeenTables
 
 
@@ -35,13 +32,16 @@ def to_stored(blueprint: Blueprint) -> StoredModel:
 def from_stored(stored: StoredModel, name: str | Path) -> Blueprint:
     config = stored.config
     with damage_named(name):
-        if not (system := (SYSTEMS | RETIRED).get(config["system"])):
+        if not (system := system_named(config["system"])):
             raise KoreapasError(f"{name} is a {config['system']} model, which this release lacks; upgrade koreapas")
         head = own_settings(system.head_settings, config["head"])
         encoding = own_settings(system.layout.settings_type, config["encoding"])
         origin, seen = Origin(**config["origin"]), SeenTables(stored.seen_tables, config["knows_its_tables"])
         if not system.has_encoder:
             return Blueprint(system, None, head, system.layout(encoding), origin, seen)
+
+        from tokenizers import Tokenizer
+
         vocabulary = Vocabulary(Tokenizer.from_str(stored.tokenizer), SpecialTokens(**config["special_tokens"]))
         encoder = EncoderConfig(**config["encoder"])
     # All that can be checked of a model that was stored with no checksums.

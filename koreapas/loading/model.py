@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from koreapas.answers.annotation import Annotation
 from koreapas.answers.answer import Answer, Choice
@@ -21,9 +20,7 @@ from koreapas.loading.default import default_parser
 from koreapas.query.executor import Executor
 from koreapas.query.query import Query
 from koreapas.query.result import Result
-from koreapas.systems.answering.answerer import Answerer
 from koreapas.systems.blueprint import Blueprint
-from koreapas.systems.parser.checking import Checked
 from koreapas.systems.parser.desk import Memory
 from koreapas.systems.system import AnswersQuestions
 from koreapas.systems.tabert.vectors import Vectors
@@ -36,6 +33,7 @@ from koreapas.translation.messages import progress_label
 Backend = Callable[[Batch[np.ndarray]], dict[str, np.ndarray]]
 
 BATCH_TOKENS = 2048
+MANY_QUESTIONS = 10
 MAX_QUESTION_LENGTH = 500  # characters
 
 
@@ -46,6 +44,15 @@ def check_question(question: str) -> None:
         raise KoreapasError("the question has bytes that are not text; set the terminal's encoding to UTF-8")
     if len(tidy(question)) > MAX_QUESTION_LENGTH:
         raise KoreapasError(f"the question is longer than the limit of {MAX_QUESTION_LENGTH} characters; shorten it")
+
+
+def _with_progress(questions: Sequence[str]) -> Iterable[str]:
+    if len(questions) < MANY_QUESTIONS:
+        return questions
+
+    from tqdm import tqdm
+
+    return tqdm(questions, progress_label("Answering"), leave=False, delay=2)
 
 
 class Model:
@@ -72,8 +79,7 @@ class Model:
             check_question(question)
         answerer, tables = self.answerer, self._index(table)
         threshold = self._threshold(decline, min_confidence)
-        progress = tqdm(questions, progress_label("Answering"), leave=False, delay=2, disable=len(questions) < 10)
-        return [answerer.answer(question, tables, threshold, None).answer for question in progress]
+        return [answerer.answer(question, tables, threshold, None).answer for question in _with_progress(questions)]
 
     def conversation(self, table: Any, *, decline: bool = True, min_confidence: float | None = None) -> "Conversation":
         """Questions on a table, or on a list of them, that may each refer to the answer before."""
@@ -115,6 +121,8 @@ class Model:
 
     def choose_all(self, examples: Sequence[Example]) -> list[dict[str, Choice]]:
         """Each example's best answer under each set of scores, with no declining."""
+        from tqdm import tqdm
+
         choices = dict(tqdm(self.answerer.choose(examples), "Answering", len(examples), delay=1))
         return [choices[index] for index in range(len(examples))]
 
@@ -128,6 +136,10 @@ class Model:
         if system.own_answerer:
             assert isinstance(self._backend, Mapping)
             return system.own_answerer(self.blueprint, self._backend)
+
+        from koreapas.systems.answering.answerer import Answerer
+        from koreapas.systems.parser.checking import Checked
+
         return Checked(
             Answerer(self.blueprint, self._run), default_parser, system.answering.abilities(self.blueprint).computes
         )
@@ -148,8 +160,8 @@ class Model:
             known = self._last_asked.get(place)
             if known and known.table.is_copy_of(table):
                 tables[place] = known
-            elif table.rows and table.header:
-                tables[place] = IndexedTable(Table(table.header, table.rows, table.title, table.source))  # a copy
+            elif table.height and table.header:
+                tables[place] = IndexedTable(table.copy())
         if not tables:
             raise KoreapasError("there is no table, or it has no rows under its header, so no cell can be the answer")
         self._last_asked = tables

@@ -9,7 +9,7 @@ from koreapas.parsing.defaults import with_defaults
 from koreapas.parsing.described_rows import described_rows
 from koreapas.parsing.follow_ups import carried_atoms, changes_of, last_two
 from koreapas.parsing.number_atoms import number_atoms
-from koreapas.parsing.parts import Role, Signs, State, first_of, last_of, run_of
+from koreapas.parsing.parts import Role, Signs, State, first_of, last_of, run_of, union
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.selections import Group, Selection, group_of, size_name
 from koreapas.parsing.time_atoms import time_atoms
@@ -33,7 +33,9 @@ def selections(reading: Reading, width: int) -> list[Selection]:
     ]
     worths = {atom: scorer.worth(atom.part) for atom in (*said, *carried_atoms(reading, said))}
     atoms = sorted((atom for atom in worths if worths[atom] > HOPELESS), key=lambda atom: -worths[atom])
-    del atoms[ATOMS_PER_WIDTH * width :]
+    atoms, beyond = atoms[: ATOMS_PER_WIDTH * width], atoms[ATOMS_PER_WIDTH * width :]
+    tried = union(atom.anchor for atom in atoms)
+    reading.past_budget |= union(atom.anchor for atom in beyond if worths[atom] > 0 and not atom.anchor & tried)
     groups = {atom: group for atom in atoms if (group := group_of(reading, atom))}
     beam: list[tuple[State, int, tuple[Atom, ...]]] = [(State(), 0, ())]
     for atom in groups:

@@ -17,6 +17,7 @@ from koreapas.tables.column import Column, Kind
 from koreapas.tables.stated_units import UNMEASURED
 from koreapas.tables.views import VALUE_NAME
 from koreapas.values.brackets import read_bracket
+from koreapas.values.codes import first_rows
 from koreapas.values.folding import split_camel_case
 from koreapas.values.periods import DAY, Grain
 from koreapas.values.regions import PROVINCE_OF
@@ -39,6 +40,7 @@ PLACE_ENDINGS = {
 
 
 OF_TEXTS = {"person", "place", "address", "name"}
+_NO_FEES = ("무료", "유료", "완료", "종료", "만료")
 _OF_FIGURES = {
     "money",
     "price",
@@ -153,15 +155,16 @@ def _is_index(column: Column) -> bool:
 
 def measures_named(one: Field, words: Words) -> dict[str, set[str]]:
     """In the order of the rows."""
-    may_name = one.kind == "text" and 1 < one.distinct <= MAX_MEASURES
-    places = dict.fromkeys(one.column.values[one.column.known].tolist()) if may_name else ()
-    names = [one.column.words[int(place)] for place in places]
+    if one.kind != "text" or not 1 < one.distinct <= MAX_MEASURES:
+        return {}
+    rows = first_rows(*one.column.listed)
+    names = [one.column.words[int(place)] for place in one.column.values[np.sort(rows)].tolist()]
     found = {
         name: named_classes(_BRACKETS.sub("", name).strip()[-HEAD_LETTERS:], words) & _OF_FIGURES for name in names
     }
     found = {name: own | unit_classes(stated_unit(unit_in_name(name))) for name, own in found.items()}
     # The 세 of 20~29세 is no tax, nor is 무료 a fee.
-    only_look_so = {name for name in names if read_bracket(name) or name in ("무료", "유료", "완료", "종료", "만료")}
+    only_look_so = {name for name in names if found[name] and (read_bracket(name) or name in _NO_FEES)}
     found |= {name: set() for name in only_look_so}
     return found if sum(map(bool, found.values())) >= MEASURE_SHARE * len(found) else {}
 

@@ -103,7 +103,7 @@ class Scorer:
     ) -> Part:
         score, weights = prior * self.prior_weight, self.weights
         for name in features:
-            score += weights.get(name, 0.0)
+            score += weights[name]
         return Part(features, claims, prior, score, identity)
 
     def extend(self, state: State, *parts: Part) -> State:

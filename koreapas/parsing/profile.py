@@ -12,7 +12,8 @@ from pathlib import PurePath
 import numpy as np
 
 from koreapas.errors import KoreapasError
-from koreapas.language.names import HEADER, SUBJECT, Name, Names
+from koreapas.language.many_names import ManyNames
+from koreapas.language.names import HEADER, MANY_NAMES, SUBJECT, Name, Names
 from koreapas.language.sentence import Sentence, squeezed, words_of
 from koreapas.language.times import as_of, times_in
 from koreapas.language.words import Words
@@ -43,6 +44,7 @@ from koreapas.tables.table import Table
 from koreapas.tables.totals.names import Claim, claim_of
 from koreapas.tables.totals.outline import Role
 from koreapas.tables.views import VALUE_NAME
+from koreapas.values.codes import count_distinct
 from koreapas.values.named_periods import period_in_name
 from koreapas.values.periods import Period
 from koreapas.values.regions import PROVINCE_OF, city_of_districts, is_province_or_city
@@ -95,7 +97,7 @@ class Profile:
         self.subject += " 전국" * self._is_nationwide()
         self.words_of_all_rows = [*self._words_of_all_rows()]
         self.subject = " ".join([self.subject, *self.words_of_all_rows])
-        self.names = Names(self._names())
+        self.names = Names(self._names(), [ManyNames(one.place, one.column.words) for one in self._long_lists()])
         self.unread_files = origin.unread_files if origin else ()
         self.as_of = as_of(" ".join([table.title, *(origin.notes if origin else ())]))
 
@@ -117,7 +119,7 @@ class Profile:
     def _field(self, place: int, column: Column) -> Field:
         kind = _KINDS.get(column.kind, str(column.kind))
         is_melted = bool(self.view) and not column.is_repeated
-        distinct = 0 if column.name in self.source.muted else len(np.unique(column.order[column.known]))
+        distinct = 0 if column.name in self.source.muted else column.count_values()
         found = Field(place, column, kind, set(), is_melted, distinct)
         found.classes = classes_of(
             column, self.table.heading if is_melted and column.name == VALUE_NAME else "", self.words
@@ -129,7 +131,7 @@ class Profile:
             named = [name for name in names if claim_of(name) > Claim.NONE and "평균" not in name]
             found.totals = sorted(named, key=lambda name: "소계" in name)[:2]
             parents = outline.parents.get(column.reveals.bit_length() - 1, np.zeros(0, dtype=int))
-            found.is_nested = len(np.unique(parents[parents >= 0])) > 1
+            found.is_nested = count_distinct(parents[parents >= 0]) > 1
         return found
 
     def _figures_in(self, one: Field) -> Field | None:
@@ -211,10 +213,12 @@ class Profile:
     def _is_nationwide(self) -> bool:
         """A list from all over the country, in which 전국 is no condition."""
         provinces = {name[:2] for one in self.words.members["시도"] for name in (one, *self.words.same.get(one, ()))}
-        return any(
-            not one.totals and len(provinces & {word[:2] for word in one.column.words}) >= MIN_PROVINCES
-            for one in self.of_kind("text")
-        )
+        lists = (one.column.words for one in self.of_kind("text") if not one.totals)
+        beginnings = ({word[:2] for word in words[:: len(words) // MANY_NAMES + 1]} for words in lists)
+        return any(len(provinces & own) >= MIN_PROVINCES for own in beginnings)
+
+    def _long_lists(self) -> list[Field]:
+        return [one for one in self.fields if one.name not in self.source.muted and len(one.column.words) >= MANY_NAMES]
 
     def _names(self) -> Iterator[Name]:
         yield Name(SUBJECT, HEADER, self.subject)
@@ -222,7 +226,7 @@ class Profile:
         for one in fields:
             if not (one.is_melted and one.name == VALUE_NAME):
                 yield Name(one.place, HEADER, one.name)
-        for one in fields:
+        for one in (one for one in fields if len(one.column.words) < MANY_NAMES):
             column = one.column
             others = _remarks(column)
             for place, word in enumerate(column.words or dict.fromkeys(filter(None, others))):
@@ -239,8 +243,8 @@ class Profile:
     @cached_property
     def member_counts(self) -> set[int]:
         """Of the names in each column, without those of totals."""
-        is_member = self.typed.hidden == 0
-        return {len(np.unique(one.column.order[is_member & one.column.known])) for one in self.of_kind("text")}
+        members = np.flatnonzero(self.typed.is_member)
+        return {one.column.count_values(members) for one in self.of_kind("text")}
 
     @cached_property
     def family(self) -> list[Field]:
@@ -358,4 +362,4 @@ def _remarks(column: Column) -> list[str]:
     """Of a column of figures or dates: the cells that a question can only quote."""
     if column.texts is None or column.words or column.kind == Kind.YES_NO:
         return []
-    return column.texts[~column.known | column.faulty.any() * (len(column) <= MAX_NUMBERED_WORDS)].tolist()
+    return column.texts[~column.known | (len(column) <= MAX_NUMBERED_WORDS and column.faulty.any())].tolist()

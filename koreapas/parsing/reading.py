@@ -42,6 +42,7 @@ class Reading:
 
     def __post_init__(self) -> None:
         self.question, self.profile, self.context = self.linked.question, self.linked.profile, self.linked.context
+        self.past_budget = self.linked.past_budget  # the pieces for whose conditions the search has had no room
         self.links, self.extend = self.linked.columns, self.scorer.extend
 
     def part(

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_, or_
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from koreapas.query.expressions.comparisons import Comparison, OneOf
 from koreapas.query.expressions.logic import Connective
 from koreapas.query.node import Expression, Step
 from koreapas.query.steps.rows import Filter
+from koreapas.values.codes import count_distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,26 +70,27 @@ class Selection:
     @cached_property
     def holds(self) -> np.ndarray:
         """Totals too."""
-        return np.all(
-            [np.ones(len(self.reading.profile.typed), dtype=bool), *(one.holds for one in self.groups)], axis=0
-        )
+        return reduce(and_, (one.holds for one in self.groups), np.ones(len(self.reading.profile.typed), dtype=bool))
 
     @cached_property
     def rows(self) -> np.ndarray:
         """The members that it leaves, but for its relative conditions."""
-        hidden = self.reading.profile.typed.hidden
-        holds = np.ones(len(hidden), dtype=bool)
-        for group in self.groups:
-            holds, hidden = holds & group.holds, hidden & ~group.names
-        return holds & (hidden == 0)
+        table = self.reading.profile.typed
+        if not table.has_hidden:
+            return self.holds
+        return self.holds & (table.revealed(reduce(or_, (group.names for group in self.groups), 0)) == 0)
+
+    @cached_property
+    def _row_numbers(self) -> np.ndarray:
+        return np.flatnonzero(self.rows)
 
     @cached_property
     def _counts(self) -> tuple[int, int]:
-        profile, count = self.reading.profile, int(self.rows.sum())
+        profile, count = self.reading.profile, int(np.count_nonzero(self.rows))
         if not profile.view or any(group.field.is_melted for group in self.groups):
             return count, count
         assert profile.typed.source_rows is not None
-        return len(np.unique(profile.typed.source_rows[self.rows])), count
+        return count_distinct(profile.typed.source_rows[self.rows]), count
 
     def count(self, *used: Field) -> int:
         """Of its rows, which are more if a column needs the unpivoted view."""
@@ -95,7 +98,7 @@ class Selection:
 
     def distinct(self, one: Field) -> int:
         if one not in self._distinct:
-            self._distinct[one] = len(set(one.column.order[self.rows & one.column.known].tolist()))
+            self._distinct[one] = one.column.count_values(self._row_numbers)
         return self._distinct[one]
 
     def pins(self, one: Field) -> int:
@@ -135,4 +138,4 @@ def group_of(reading: Reading, atom: Atom) -> Group | None:
     if (holds := rows_of(reading, atom.condition)) is None:
         return None
     scope = reading.profile.scope
-    return Group((atom,), holds, atom.condition.names(scope) if scope.table.hidden.any() else 0)
+    return Group((atom,), holds, atom.condition.names(scope) if scope.table.has_hidden else 0)

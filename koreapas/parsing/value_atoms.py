@@ -16,7 +16,7 @@ from koreapas.query.expressions.comparisons import Comparison
 from koreapas.query.expressions.logic import Not
 from koreapas.query.expressions.nesting import Level, Under
 from koreapas.query.expressions.texts import TextTest
-from koreapas.tables.column import text_key
+from koreapas.tables.word_order import text_key
 
 _NUMBERED = re.compile(r"제? ?\d+.*[가-힣]")
 _LEFT_OUT = re.compile(r"[은는] (?:(?![은는] )[^.?]){0,30}?(?<![가-힣])(빼|뺀|뺍|뺐|제외)")

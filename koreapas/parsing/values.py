@@ -16,7 +16,7 @@ from koreapas.query.expressions.logic import Connective
 from koreapas.query.expressions.references import Constant
 from koreapas.query.expressions.texts import TextTest, Word
 from koreapas.query.node import Expression
-from koreapas.tables.column import text_key
+from koreapas.tables.word_order import text_key
 from koreapas.values.folding import fold
 from koreapas.values.regions import PROVINCE_OF
 
@@ -48,7 +48,8 @@ class _Mention(NamedTuple):
     spots: list[Spot]
 
 
-def value_links(question: Question, profile: Profile) -> list[ValueLink]:
+def value_links(question: Question, profile: Profile) -> tuple[list[ValueLink], int]:
+    """The likeliest, and the pieces that name a whole cell and have no room among them."""
     by_column: dict[int, dict[tuple[int, bool], _Mention]] = {}
     headers = [hit.edge for hit in question.hits if _quotes_a_header(question, profile.names, hit)]
     for hit in question.hits:
@@ -79,13 +80,16 @@ def value_links(question: Question, profile: Profile) -> list[ValueLink]:
         for link in best.values()
         if not _is_by_chance(question, profile, link, best.values())
     ]
-    links = sorted(kept, key=lambda link: -link.prior - 0.5 * link.pieces.bit_count())[:MAX_LINKS]
+    links = sorted(kept, key=lambda link: -link.prior - 0.5 * link.pieces.bit_count())
+    links, beyond = links[:MAX_LINKS], links[MAX_LINKS:]
+    linked = union(link.pieces for link in links)
+    left_out = union(link.pieces for link in beyond if link.features[0] == "whole" and not link.pieces & linked)
     in_headers = union(
         question.span(*hit.edge[:2]).pieces
         for hit in question.hits
         if profile.names.names[hit.spots[0].name].place == HEADER
     )
-    return [_among_rivals(link, links, in_headers) for link in links]
+    return [_among_rivals(link, links, in_headers) for link in links], left_out
 
 
 def _is_by_chance(question: Question, profile: Profile, link: ValueLink, links: Iterable[ValueLink]) -> bool:
@@ -258,7 +262,8 @@ def _links(
         return list(dict.fromkeys(names.names[spot.name].written for spot in spots))
 
     fit, size = min(spot.fit for spot in mention.spots), len(mention.texts[0])
-    fittest, count = [spot for spot in mention.spots if spot.fit == fit], len({spot.name for spot in mention.spots})
+    fittest = [spot for spot in mention.spots if spot.fit == fit]
+    count = sum({spot.name: spot.stands_for for spot in mention.spots}.values())
     if mention.how == "member":
         is_named = count <= 2 * len(mention.texts)
         yield link(

@@ -8,6 +8,7 @@ import numpy as np
 
 from koreapas.tables.column import Column
 from koreapas.tables.lineage import RowMap
+from koreapas.values.codes import dense_codes, first_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,25 +19,38 @@ class Groups:
     @classmethod
     def of(cls, keys: Sequence[np.ndarray], rows: np.ndarray) -> "Groups":
         """Those of the mask `rows` that have the same keys, in the keys' order. With no keys there is one group."""
-        found, count = np.zeros(rows.sum(), dtype=np.int64), 1
-        for key in keys:
-            distinct, codes = np.unique(key[rows], return_inverse=True)
-            present, found = np.unique(found * len(distinct) + codes, return_inverse=True)
-            count = len(present)
+        is_of_all = bool(rows.all())
+        found, count = np.zeros(np.count_nonzero(rows), dtype=np.int64), 1
+        for number, key in enumerate(keys):
+            codes, distinct = dense_codes(key if is_of_all else key[rows])
+            found, count = dense_codes(found * distinct + codes) if number else (codes, distinct)
+        if is_of_all:
+            return cls(found, count)
         ids = np.full(len(rows), -1)
         ids[rows] = found
         return cls(ids, count)
 
     def only(self, rows: np.ndarray) -> "Groups":
-        return Groups(np.where(rows, self.ids, -1), self.count)
+        return self if rows.all() else Groups(np.where(rows, self.ids, -1), self.count)
+
+    @cached_property
+    def is_grouped(self) -> np.ndarray:
+        return self.ids >= 0
+
+    @cached_property
+    def _own(self) -> np.ndarray | slice:
+        """Its rows, as an index that copies nothing if they are all."""
+        return slice(None) if self.is_grouped.all() else self.rows
 
     @cached_property
     def rows(self) -> np.ndarray:
-        return np.flatnonzero(self.ids >= 0)
+        return np.flatnonzero(self.is_grouped)
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        return np.bincount(self.ids[self.rows], minlength=self.count)
+        if self.count == 1:
+            return np.array([np.count_nonzero(self.is_grouped)])
+        return np.bincount(self.ids[self._own], minlength=self.count)
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -48,6 +62,8 @@ class Groups:
 
     def sorted_by(self, *keys: np.ndarray) -> np.ndarray:
         """The rows, group after group."""
+        if not keys and self.count == 1:
+            return self.rows
         return self.rows[np.lexsort([key[self.rows] for key in (*keys[::-1], self.ids)])]
 
     def pick(self, ordered: np.ndarray, places: np.ndarray | int = 0) -> np.ndarray:
@@ -56,17 +72,19 @@ class Groups:
 
     @cached_property
     def firsts(self) -> np.ndarray:
-        return self.pick(self.together)
+        return first_rows(self.ids, self.count)
 
     def rows_of(self, group: int) -> np.ndarray:
         return self.together[self.starts[group] :][: self.sizes[group]]
 
     def sums(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.ids[self.rows], values[self.rows], minlength=self.count).astype(float)
+        return np.bincount(self.ids[self._own], values[self._own], minlength=self.count).astype(float)
 
     def holding(self, rows: np.ndarray) -> np.ndarray:
         """Which groups have a row of that mask."""
-        return self.sums(rows) > 0
+        if rows.all():
+            return self.sizes > 0
+        return self.sums(rows) > 0 if rows.any() else np.zeros(self.count, dtype=bool)
 
     def differing(self, keys: np.ndarray) -> np.ndarray:
         """Which groups have several of those keys."""
@@ -74,11 +92,22 @@ class Groups:
 
     @property
     def members(self) -> RowMap:
-        return lambda groups: np.flatnonzero(np.isin(self.ids, groups))
+        def rows(groups: np.ndarray) -> np.ndarray:
+            is_wanted = np.zeros(self.count + 1, dtype=bool)
+            is_wanted[groups] = True
+            return self.rows if is_wanted[:-1].all() else np.flatnonzero(is_wanted[self.ids])
+
+        return rows
+
+    def least_by(self, key: np.ndarray) -> np.ndarray:
+        """Each group's first row with the least key, or -1. It sorts nothing."""
+        least = np.full(self.count + 1, np.inf)
+        np.fmin.at(least, self.ids, key)
+        return self.only(key == least[self.ids]).firsts
 
     def ranks(self, keys: Sequence[np.ndarray], dense: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """The first and the last place, from 1, that each row shares with its equals. NaN outside the groups."""
-        equals = Groups.of([self.ids, *keys], self.ids >= 0)
+        equals = Groups.of([self.ids, *keys], self.is_grouped)
         first, last = np.full((2, len(self.ids)), np.nan)
         own, before = equals.ids[self.rows], equals.ids[self.pick(equals.together)[self.ids[self.rows]]]
         first[self.rows] = 1 + (own - before if dense else equals.starts[own] - equals.starts[before])
@@ -89,11 +118,3 @@ class Groups:
 def identity(column: Column) -> np.ndarray:
     """Equal for equal values, and for two blanks."""
     return np.where(column.known, column.order, np.inf)
-
-
-def listing_order(column: Column) -> np.ndarray:
-    """Names are listed as the file lists them; all else in its own order."""
-    if not column.kind.is_words or column.texts is None:
-        return identity(column)
-    _, first, codes = np.unique(identity(column), return_index=True, return_inverse=True)
-    return first[codes]

@@ -23,14 +23,16 @@ class QueryError(KoreapasError):
 class Node:
     """A node's `op` field names it in JSON, and its docstring describes it in the schema."""
 
-    def children(self) -> Iterator["Node"]:
-        for value in (getattr(self, one.name) for one in fields(self)):
-            yield from (part for part in (value if isinstance(value, tuple) else (value,)) if isinstance(part, Node))
+    def children(self) -> list["Node"]:
+        values = (getattr(self, name) for name in self.__dataclass_fields__)
+        parts = (part for value in values for part in (value if type(value) is tuple else (value,)))
+        return [part for part in parts if isinstance(part, Node)]
 
     def walk(self) -> Iterator["Node"]:
-        yield self
-        for child in self.children():
-            yield from child.walk()
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children()[::-1]
 
     def given(self) -> dict[str, Any]:
         """Its fields but `op`, without those that are as they would be if left out."""

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from koreapas.query.groups import Groups
-from koreapas.tables.column import Column, Kind, settled
+from koreapas.tables.column import EXACT_FLOATS, Column, Kind, settled
 from koreapas.tables.lineage import Lineage
 from koreapas.values.figures import decimal_of
 from koreapas.values.units import Unit
@@ -39,8 +39,9 @@ def total(column: Column, groups: Groups) -> Column:
         return sum(map(column.exact, groups.rows_of(group)), Decimal())
 
     scale = 10.0 ** (column.decimals or 0)
-    whole = column.values if column.decimals is None else np.round(column.values * scale)
-    bound = groups.sums(np.abs(column.values)).max(initial=0)
+    whole = np.round(column.values * scale) if column.decimals else column.values
+    is_small = column.magnitude * scale < EXACT_FLOATS / 16
+    bound = column.magnitude if is_small else groups.sums(np.abs(column.values)).max(initial=0)
     return _result(column, groups, **settled(groups.sums(whole) / scale, column.decimals, bound), precise=precise)
 
 
@@ -83,11 +84,11 @@ def correlation(first: Column, second: Column, groups: Groups) -> Column:
 
 
 def least(column: Column, groups: Groups) -> Column:
-    return column.take(groups.pick(groups.sorted_by(column.order)))
+    return column.take(groups.least_by(column.order))
 
 
 def greatest(column: Column, groups: Groups) -> Column:
-    return column.take(groups.pick(groups.sorted_by(-column.order)))
+    return column.take(groups.least_by(-column.order))
 
 
 REDUCTIONS: dict[str, Callable[[Column, Groups], Column]] = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, compress, repeat
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,14 @@ from koreapas.values.periods import Grain, Period
 from koreapas.values.units import CLOCK, Unit
 
 _WON_SIGNS = ("₩", "\\")  # Korean fonts draw the second as the first
+
+
+class Run(NamedTuple):
+    """Cells of one column."""
+
+    table: int
+    rows: np.ndarray
+    column: int
 
 
 class ResultColumn(NamedTuple):
@@ -57,7 +65,7 @@ class Result:
             return columns[: self.table.keys]
         return columns[: next((at for at, one in enumerate(columns) if one.kind == Kind.NUMBER), len(columns) - 1)]
 
-    @property
+    @cached_property
     def values(self) -> list[Column]:
         return self.table.columns[len(self.keys) :]
 
@@ -88,16 +96,22 @@ class Result:
             return None
         return _named(unit)
 
-    @property
-    def cells(self) -> list[tuple[int, int, int]]:
-        """Table, row and column. Those of the values come before those of the keys."""
-        found: dict[tuple[int, int, int], None] = {}
+    @cached_property
+    def runs(self) -> list[Run]:
+        """Its cells, each once. Those of the values come before those of the keys."""
+        found, taken = [], dict[tuple[int, int], np.ndarray]()
         for column in (*self.values, *self.keys):
             for table, rows, place in column.lineage.cells(np.arange(len(self.table))):
-                found |= dict.fromkeys(
-                    zip(repeat(self.executor.shelf.sources[id(table)]), rows.tolist(), repeat(place))
-                )
-        return list(found)
+                before = taken.get(key := (self.executor.shelf.sources[id(table)], place))
+                rows = rows if before is None else rows[~np.isin(rows, before)]
+                taken[key] = rows if before is None else np.concatenate([before, rows])
+                found += [Run(key[0], rows, place)] if len(rows) else []
+        return found
+
+    @property
+    def cells(self) -> list[tuple[int, int, int]]:
+        """Table, row and column."""
+        return [(table, row, column) for table, rows, column in self.runs for row in rows.tolist()]
 
     @property
     def first_cell(self) -> tuple[int, int, int] | None:

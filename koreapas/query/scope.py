@@ -1,7 +1,7 @@
 """Where an expression is worked out: on a table's rows, or on its groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -64,10 +64,10 @@ class Scope:
         self.notes.clear()
 
     def on(self, table: TypedTable) -> "Scope":
-        return replace(self, table=table, _values={})
+        return Scope(table, self.start, self.notes, self.groups, self.rows)
 
     def grouped(self, groups: Groups) -> "Scope":
-        return replace(self, groups=groups, rows=self, _values={})
+        return Scope(self.table, self.start, self.notes, groups, self)
 
     def require_rows(self) -> None:
         if self.groups:
@@ -78,13 +78,13 @@ class Scope:
 
     def skip_blanks(self, column: Column, rows: np.ndarray) -> np.ndarray:
         """Those of the mask `rows` that have a value."""
-        if blanks := int((rows & ~column.known & ~column.faulty).sum()):
+        if blanks := not column.is_full and np.count_nonzero(rows & ~column.known & ~column.faulty):
             self.warn(f"{blanks:,} blank {'cell was' if blanks == 1 else 'cells were'} skipped in {column.name}")
-        return rows & column.known
+        return rows if column.is_full else rows & column.known
 
     def members(self, hidden: np.ndarray | None = None, among: np.ndarray | bool = True) -> np.ndarray:
         """The rows that count: not totals, parts or notes, unless they were named."""
-        is_member = (self.table.hidden if hidden is None else hidden) == 0
+        is_member = self.table.is_member if hidden is None or hidden is self.table.hidden else hidden == 0
         outline, source_rows = self.table.outline, self.table.source_rows
         if outline and source_rows is not None and not is_member.all():
             rows = np.unique(source_rows[~is_member & among])
@@ -94,7 +94,7 @@ class Scope:
                 names = ", ".join(name or "a row with no name" for name in guessed[:NAMED_TOTALS])
                 more = " and others" * (len(guessed) > NAMED_TOTALS)
                 self.warn(f"{names}{more} seemed to hold or to be part of other rows, and did not count among them")
-        return is_member & among
+        return is_member if among is True else is_member & among
 
     def hidden_for(self, keys: Sequence[Column]) -> np.ndarray:
         """A group with only a 소계 row has that row as its member."""
@@ -105,9 +105,9 @@ class Scope:
 
     def partition(self, per: Sequence[Expression], rows: np.ndarray, *more: np.ndarray) -> Groups:
         """Those of the mask `rows`, by the values of `per`."""
-        keys = [self.value(key).check(rows & (self.table.hidden == 0)) for key in per]
+        keys = [self.value(key).check(rows & self.table.is_member) for key in per]
         for key in keys:
-            self.skip_blanks(key, rows & (self.table.hidden == 0))
+            self.skip_blanks(key, rows & self.table.is_member)
             rows = rows & key.known
         return Groups.of([*map(identity, keys), *more], rows)
 

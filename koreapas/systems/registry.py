@@ -1,26 +1,25 @@
 """Every system, and choosing one from the flat settings of a config."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
+from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 from koreapas.errors import KoreapasError
-from koreapas.systems.doduo.spec import DODUO
-from koreapas.systems.koreapas.spec import KOREAPAS, KOREAPAS_PRETRAINING, SPAN
-from koreapas.systems.multihop.spec import MULTIHOP
-from koreapas.systems.parser.spec import PARSER
-from koreapas.systems.surface.spec import ORDERED_SURFACE, SURFACE
 from koreapas.systems.system import System
-from koreapas.systems.tabert.spec import TABERT, TABERT_PRETRAINING
-from koreapas.systems.tapas.spec import TAPAS, TAPAS_CELLS
 
-SYSTEMS = {
-    system.name: system
-    for system in (
-        *(KOREAPAS, KOREAPAS_PRETRAINING, SPAN, TAPAS, TAPAS_CELLS, SURFACE, ORDERED_SURFACE, PARSER),
-        *(TABERT, TABERT_PRETRAINING, DODUO, MULTIHOP),
-    )
+# Each is imported when it is reached, so that the default model starts without the others.
+_SPECS = {
+    "parser": ("PARSER",),
+    "koreapas": ("KOREAPAS", "KOREAPAS_PRETRAINING", "SPAN"),
+    "tapas": ("TAPAS", "TAPAS_CELLS"),
+    "surface": ("SURFACE", "ORDERED_SURFACE"),
+    "tabert": ("TABERT", "TABERT_PRETRAINING"),
+    "doduo": ("DODUO",),
+    "multihop": ("MULTIHOP",),
+    "programs": ("PROGRAMS", "SURFACE_WITH_PROGRAMS", "ORDERED_SURFACE_WITH_PROGRAMS"),
 }
+_DEFAULT_KIND = "granularity"
 
 # A system passes over the settings of others, but for these, which would then change nothing in silence.
 _NEVER_PASSED_OVER = {"head": ("spans",), "encoding": ("snapshot_rows",)}
@@ -32,6 +31,16 @@ class Configured(NamedTuple):
     system: System
     head: Any
     encoding: Any
+
+
+def all_systems() -> Iterator[System]:
+    for folder, names in _SPECS.items():
+        spec = import_module(f"koreapas.systems.{folder}.spec")
+        yield from (getattr(spec, name) for name in names)
+
+
+def system_named(name: str) -> System | None:
+    return next((system for system in all_systems() if system.name == name), None)
 
 
 def own_settings(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
@@ -55,9 +64,9 @@ def configure(head: Mapping[str, Any], encoding: Mapping[str, Any]) -> Configure
 
 
 def _named_by(head: Mapping[str, Any], layout: str) -> System:
-    offered = [system for system in SYSTEMS.values() if not system.is_retired]
+    offered = [system for system in all_systems() if not system.is_retired]
     kinds = list(dict.fromkeys(system.kind for system in offered))
-    kind = head["losses"] if head.get("losses") in kinds else head.get("kind", KOREAPAS.kind)
+    kind = head["losses"] if head.get("losses") in kinds else head.get("kind", _DEFAULT_KIND)
     if kind not in kinds:
         raise KoreapasError(f"there is no head {kind!r}; choose from {', '.join(kinds)}")
     by_layout = {system.layout.name: system for system in offered if system.kind == kind}

@@ -12,10 +12,10 @@ from koreapas.datasets.example import Example
 from koreapas.datasets.two_wiki import Context, Prediction
 from koreapas.encoding.encoded import Encoded
 from koreapas.encoding.indexed_table import IndexedTable
-from koreapas.encoding.masking import Masker
 from koreapas.tables.table import Table
 
 if TYPE_CHECKING:
+    from koreapas.encoding.masking import Masker
     from koreapas.systems.answering.reading import Reading
     from koreapas.systems.blueprint import Blueprint
 
@@ -64,7 +64,7 @@ class Answering:
 
 @dataclass(frozen=True)
 class Pretraining:
-    mask: Callable[[Any, str, IndexedTable, Masker, np.random.Generator], Encoded]  # given the layout first
+    mask: Callable[[Any, str, IndexedTable, "Masker", "np.random.Generator"], Encoded]  # given the layout first
     needs_headers: bool = False
 
 

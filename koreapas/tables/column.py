@@ -1,8 +1,7 @@
 """One column's typed values, whether it was read from a file or worked out."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -12,19 +11,17 @@ import numpy as np
 
 from koreapas.errors import KoreapasError
 from koreapas.tables.lineage import Lineage
-from koreapas.values.column import distinct_texts
+from koreapas.tables.word_order import text_key, words_in
+from koreapas.values.codes import count_distinct, dense_codes, first_rows
 from koreapas.values.figures import clock_text, decimal_of, plain_number
-from koreapas.values.folding import fold
 from koreapas.values.periods import Grain, Period, shifted
+from koreapas.values.texts import Texts
 from koreapas.values.truth import NO, YES
 from koreapas.values.units import CLOCK, Unit
 
 EXACT_FLOATS = 2.0**52  # below this, a float holds every whole number
 MAX_DECIMALS = 12
 COMPARED_DIGITS = 13  # of a quotient or a mean, whose last bits depend on the order of the arithmetic
-
-_BLANK = frozenset(["", "-", "--", "n/a", "nan", "null", "..."])
-_DIGIT_RUN = re.compile(r"\d+")
 
 
 class CellFault(KoreapasError):
@@ -48,16 +45,6 @@ class Kind(StrEnum):
         return self in (Kind.DATE, Kind.PERIOD)
 
 
-def text_key(text: str) -> str:
-    """Texts are the same if they differ only in spacing, case or width."""
-    return fold(text).replace(" ", "")
-
-
-def natural_order(key: str) -> tuple[str, str]:
-    """2호 comes before 10호."""
-    return _DIGIT_RUN.sub(lambda digits: digits[0].zfill(20), key), key
-
-
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -67,6 +54,7 @@ class Column:
     values: np.ndarray
     lineage: Lineage = field(default_factory=Lineage)
     texts: np.ndarray | None = None  # as the file has them; None if the values were worked out
+    cells: Texts | None = None  # the same, each held once, for as long as `texts` is their array
     faults: np.ndarray | None = None  # for a row that has no value and must not be passed over, why; otherwise None
     path: tuple[str, ...] = ()  # the header's levels, from the top
     reveals: int = 0  # the bits of TypedTable.hidden that naming one of its values clears
@@ -87,14 +75,10 @@ class Column:
     first_term_year: int | None = None  # the year of 제1기, if the table says it
 
     @classmethod
-    def of_texts(cls, name: str, texts: Sequence[str] | np.ndarray, kind: Kind = Kind.TEXT, **more: Any) -> "Column":
-        distinct, codes = distinct_texts(texts)
-        keys = [text_key(text) for text in distinct]
-        spelling = {key: text for key, text in zip(keys[::-1], distinct[::-1]) if key not in _BLANK}
-        places = {key: place for place, key in enumerate(sorted(spelling, key=natural_order))}
-        values = np.array([places.get(key, np.nan) for key in keys], dtype=float)[codes.astype(int)]
-        words = [spelling[key] for key in places]
-        return cls(name, kind, values, texts=np.array(texts, dtype=object), words=words, places=places, **more)
+    def of_texts(cls, name: str, texts: Iterable[str] | Texts, kind: Kind = Kind.TEXT, **more: Any) -> "Column":
+        cells = texts if isinstance(texts, Texts) else Texts.of(texts)
+        words, places, values = words_in(cells)
+        return cls(name, kind, values[cells.codes], texts=cells.array, cells=cells, words=words, places=places, **more)
 
     @classmethod
     def of_words(cls, name: str, words: Sequence[str], values: np.ndarray, **more: Any) -> "Column":
@@ -103,12 +87,25 @@ class Column:
         return cls(name, Kind.TEXT, values, words=words, places=places, **more)
 
     def called(self, name: str) -> "Column":
-        return replace(self, name=name)
+        return self if name == self.name else self.changed(name=name)
+
+    def changed(self, **changes: Any) -> "Column":
+        """As dataclasses.replace, in a fifth of its time: a search makes thousands."""
+        own = vars(self)
+        changed = object.__new__(Column)
+        vars(changed).update(zip(_FIELDS, map(own.__getitem__, _FIELDS)), **changes)
+        return changed
 
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
+    def written(self) -> Texts:
+        """Its texts, each held once."""
+        assert self.texts is not None
+        return self.cells if self.cells is not None and self.cells.gave(self.texts) else Texts.of(self.texts)
+
+    @cached_property
     def unit(self) -> Unit:
         """The one that all its figures have, or none."""
         used = {0} if self.unit_of_row is None else set(self.unit_of_row[self.known].tolist())
@@ -125,6 +122,30 @@ class Column:
     @cached_property
     def faulty(self) -> np.ndarray:
         return np.zeros(len(self), dtype=bool) if self.faults is None else self.faults.astype(bool)
+
+    @cached_property
+    def is_full(self) -> bool:
+        return bool(self.known.all())
+
+    @cached_property
+    def magnitude(self) -> float:
+        """No sum of its figures is larger."""
+        return float(np.abs(self.values if self.is_full else self.values[self.known]).sum())
+
+    @cached_property
+    def listed(self) -> tuple[np.ndarray, int]:
+        """Each row's place among its values, or -1 for a blank; and how many those are.
+
+        Names are listed as the file lists them, and all else in its own order.
+        """
+        codes, count = dense_codes(self.order if self.is_full else self.order[self.known])
+        if self.kind.is_words and self.texts is not None:
+            codes = first_rows(codes, count).argsort().argsort()[codes]
+        if self.is_full:
+            return codes, count
+        places = np.full(len(self), -1)
+        places[self.known] = codes
+        return places, count
 
     @cached_property
     def order(self) -> np.ndarray:
@@ -145,6 +166,16 @@ class Column:
         starts = self.values[self.known] if self.kind.is_time else self.values[:0]
         return len(starts) > 0 and not Period(starts[0], Grain.DAY).has_year
 
+    def count_values(self, rows: np.ndarray | None = None) -> int:
+        """How many different ones it has, or has in those rows, which are numbers and do not repeat."""
+        if rows is None or len(rows) == len(self):
+            return self._value_count
+        return count_distinct(self.order[rows if self.is_full else rows[self.known[rows]]])
+
+    @cached_property
+    def _value_count(self) -> int:
+        return count_distinct(self.order if self.is_full else self.order[self.known])
+
     def naming(self, rows: np.ndarray) -> np.ndarray:
         """The bits of TypedTable.hidden that are cleared by naming the values in the mask `rows`."""
         return rows * (self.reveals if self.unrivalled is None else self.reveals | self.unrivalled)
@@ -153,7 +184,7 @@ class Column:
         """With 0 for each dash that stands for it."""
         if not self.dash_is_nil or self.texts is None:
             return self
-        return replace(self, values=np.where(self.texts == "-", 0, self.values), dash_is_nil=False)
+        return self.changed(values=np.where(self.texts == "-", 0, self.values), dash_is_nil=False)
 
     def require(self, *kinds: Kind) -> "Column":
         if self.kind not in kinds:
@@ -173,7 +204,7 @@ class Column:
         if not rows.any():
             return self
         faults = first_faults(self.faults, np.where(rows, cause, None))  # type: ignore[call-overload]
-        return replace(self, values=np.where(rows, np.nan, self.values), faults=faults)
+        return self.changed(values=np.where(rows, np.nan, self.values), faults=faults)
 
     def take(self, rows: np.ndarray) -> "Column":
         """-1 gives a row with no value."""
@@ -185,8 +216,7 @@ class Column:
             return np.append(array, np.array([nothing], dtype=array.dtype))[rows] if has_gaps else array[rows]
 
         precise = self.precise
-        return replace(
-            self,
+        return self.changed(
             values=taken(self.values, np.nan),
             lineage=self.lineage.through(lambda wanted: rows[wanted]),
             texts=taken(self.texts, ""),
@@ -221,16 +251,21 @@ class Column:
         return [*map(self.shown, range(len(self)))]
 
     def as_text(self) -> "Column":
-        if self.kind.is_words:
-            return self
-        texts = self.texts if self.texts is not None else [self.shown(row) for row in range(len(self))]
+        return self if self.kind.is_words else self._as_text
+
+    @cached_property
+    def _as_text(self) -> "Column":
+        texts = self.written if self.texts is not None else map(self.shown, range(len(self)))
         faults = self.faults if self.texts is None else None
         naming = {"reveals": self.reveals, "unrivalled": self.unrivalled}
         return Column.of_texts(self.name, texts, Kind.TEXT, lineage=self.lineage, faults=faults, **naming)
 
     def by_word(self, results: Sequence[Any], nothing: Any = np.nan, dtype: type = float) -> np.ndarray:
         """From a result for each of `words` to one for each row."""
-        return np.array([*results, nothing], dtype=dtype)[np.nan_to_num(self.values, nan=-1).astype(int)]
+        return np.array([*results, nothing], dtype=dtype)[np.where(self.known, self.values, -1).astype(int)]
+
+
+_FIELDS = [one.name for one in fields(Column)]
 
 
 def significant(values: np.ndarray) -> np.ndarray:

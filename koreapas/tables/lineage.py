@@ -31,10 +31,11 @@ class Lineage:
         while waiting:
             lineage, rows = waiting.pop()
             before = followed.get(lineage, rows[:0])
-            rows = np.setdiff1d(rows[rows >= 0], before)
+            rows = _in_order(rows)
+            rows = rows[~np.isin(rows, before)] if len(before) else rows
             if not len(rows):
                 continue
-            followed[lineage] = np.concatenate([before, rows])
+            followed[lineage] = np.concatenate([before, rows]) if len(before) else rows
             if lineage.origin:
                 yield lineage.origin[0], rows, lineage.origin[1]
             waiting += [(parent, earlier(rows) if earlier else rows) for parent, earlier in lineage.parents[::-1]]
@@ -50,3 +51,11 @@ class Lineage:
             within = rows - np.repeat(self.starts[:-1], np.diff(cuts))
             for at in np.flatnonzero(np.diff(cuts)).tolist():
                 yield self.parts[at], within[cuts[at] : cuts[at + 1]]
+
+
+def _in_order(rows: np.ndarray) -> np.ndarray:
+    """Each once, and without -1. They usually are so already."""
+    if len(rows) > 1 and not (rows[1:] > rows[:-1]).all():
+        rows = np.sort(rows)
+        rows = rows[np.append(True, rows[1:] > rows[:-1])]
+    return rows[rows.searchsorted(0) :]

@@ -4,6 +4,7 @@ import re
 
 from koreapas.tables.table import NAMING_COLUMNS, Table
 from koreapas.values.figures import read_figure
+from koreapas.values.texts import Texts
 from koreapas.values.units import NAMED_UNIT, Unit
 
 UNMEASURED = re.compile(r"(?:연도|년도|^년|^월|시점|기간|코드|번호|순위|연번|ID)$")
@@ -19,7 +20,7 @@ _PRICED = re.compile(r"[액비료가금]$|가격|매출|예산|이익|수입|지
 
 def unit_of(table: Table, row: int, column: int) -> str | None:
     """Of that cell, if it is a bare number."""
-    figure = read_figure(table.rows[row][column])
+    figure = read_figure(table.cell(row, column))
     if figure is None or figure.unit.name or figure.is_scaled:
         return None
     return header_unit(table, column) or row_unit(table, row, column) or table_unit(table, column, row)
@@ -35,13 +36,19 @@ def header_unit(table: Table, column: int) -> str | None:
     return next((unit for item, unit in listed.items() if squeezed.endswith(re.sub(r"[\s:]", "", item))), None)
 
 
-def has_row_units(table: Table, column: int) -> bool:
-    leading = range(min(column, NAMING_COLUMNS))
-    return "단위" in table.header or any(NAMED_UNIT.search("\n".join(table.column(place))) for place in leading)
+def unit_columns(table: Table, column: int) -> list[Texts]:
+    """Those on which `row_unit` depends; none if no row states a unit."""
+    listed = [table.texts(table.header.index("단위"))] if "단위" in table.header else []
+    return listed + [table.texts(at) for at in range(min(column, NAMING_COLUMNS)) if _names_a_unit(table, at)]
+
+
+def _names_a_unit(table: Table, column: int) -> bool:
+    texts = table.by_columns[column].found(r"[(\[]").values() if table.by_columns else table.column(column)
+    return bool(NAMED_UNIT.search("\n".join(texts)))
 
 
 def row_unit(table: Table, row: int, column: int) -> str | None:
-    cells = table.rows[row]
+    cells = table.row(row)
     if UNMEASURED.search(table.header[column]):
         return None
     if "단위" in table.header and not _is_price_beside_a_count(table, column):
@@ -55,7 +62,7 @@ def row_unit(table: Table, row: int, column: int) -> str | None:
 def _is_price_beside_a_count(table: Table, column: int) -> bool:
     """In a stock list, 단위 is that of 수량 and not of 금액."""
     name, units = table.header[column], table.header.index("단위")
-    is_money_by_the_piece = _PRICED.search(name) and not Unit(table.rows[0][units]).is_money
+    is_money_by_the_piece = _PRICED.search(name) and not Unit(table.cell(0, units)).is_money
     return "수량" not in name and bool(is_money_by_the_piece or any("수량" in other for other in table.header))
 
 
@@ -67,7 +74,7 @@ def table_unit(table: Table, column: int, row: int = 0) -> str | None:
     if stated := _STATED_UNIT.search(") ".join([table.title, table.header[0], *notes])):
         return _the_one_for(name, _BETWEEN_UNITS.split(stated[1]))
     # In the corner a unit is the table's only if that column holds names, not measurements of its own.
-    corner = "" if read_figure(table.rows[row][0]) else table.header[0]
+    corner = "" if read_figure(table.cell(row, 0)) else table.header[0]
     units = NAMED_UNIT.findall(f"{table.title} {corner}")
     return _the_one_for(name, units) if len(units) == 1 else None
 

@@ -6,10 +6,14 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from koreapas.errors import KoreapasError
+from koreapas.tables.exact import ExactColumns
 from koreapas.text import compose
+from koreapas.values.texts import Texts
 
 NAMING_COLUMNS = 4  # a row's name is sought among the first so many
 
@@ -48,7 +52,10 @@ class Source:
 
 @dataclass
 class Table:
-    """Cells of any type become composed text, and short rows are padded with empty cells."""
+    """Cells of any type become composed text, and short rows are padded with empty cells.
+
+    A long one is held by columns until its `rows` are first used, so the library reads it through the methods below.
+    """
 
     header: list[str]
     rows: list[list[str]]
@@ -65,11 +72,67 @@ class Table:
             if len(row) < width:
                 row.extend([""] * (width - len(row)))
 
+    @classmethod
+    def of_columns(
+        cls, header: Sequence[str], columns: Sequence[Texts], title: str = "", source: Source | None = None
+    ) -> "Table":
+        """Their texts must be composed."""
+        table = cls(list(header), [], title, source)
+        del table.rows
+        vars(table)["_columns"] = tuple(columns)
+        return table
+
+    if not TYPE_CHECKING:  # it would hide every misspelt attribute
+
+        def __getattr__(self, name):
+            if name != "rows" or "_columns" not in vars(self):
+                raise AttributeError(f"'Table' object has no attribute {name!r}")
+            rows = np.stack([column.array for column in self._columns], axis=1).tolist()
+            return vars(self).setdefault("rows", rows)
+
+    @property
+    def by_columns(self) -> tuple[Texts, ...]:
+        """Empty once it has rows, which may have been edited."""
+        return () if "rows" in vars(self) else vars(self)["_columns"]
+
+    @property
+    def height(self) -> int:
+        """How many rows it has."""
+        return len(columns[0] if (columns := self.by_columns) else self.rows)
+
+    def row(self, index: int) -> list[str]:
+        return [column[index] for column in columns] if (columns := self.by_columns) else self.rows[index]
+
+    def head(self, count: int) -> list[list[str]]:
+        return [*map(self.row, range(min(count, self.height)))]
+
+    def cell(self, row: int, column: int) -> str:
+        return columns[column][row] if (columns := self.by_columns) else self.rows[row][column]
+
+    def cells(self, rows: np.ndarray, column: int) -> list[str]:
+        if columns := self.by_columns:
+            return columns[column].texts_at(columns[column].codes[rows])
+        return [self.rows[row][column] for row in rows.tolist()]
+
     def column(self, index: int) -> list[str]:
-        return [row[index] for row in self.rows]
+        return columns[index].array.tolist() if (columns := self.by_columns) else [row[index] for row in self.rows]
+
+    def texts(self, column: int) -> Texts:
+        return columns[column] if (columns := self.by_columns) else Texts.of(self.column(column))
+
+    def copy(self) -> "Table":
+        """That no edit of this one reaches."""
+        if len(self.by_columns) == len(self.header) > 0:
+            return Table.of_columns(self.header, self.by_columns, self.title, self.source)
+        return Table(self.header, self.rows, self.title, self.source)
+
+    def has_rows_of(self, other: "Table") -> bool:
+        if self.by_columns and other.by_columns:
+            return self.by_columns == other.by_columns
+        return self.height == other.height and self.rows == other.rows
 
     def is_copy_of(self, other: "Table") -> bool:
-        is_same = self.rows == other.rows and self.header == other.header and self.title == other.title
+        is_same = self.header == other.header and self.title == other.title and self.has_rows_of(other)
         return is_same and (self.source is other.source or self.source == other.source)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -79,9 +142,7 @@ class Table:
     def located(self) -> Source | None:
         """Its source, unless rows or columns have been added or removed since it was read."""
         source = self.source
-        return (
-            source if source and (len(source.rows), len(source.columns)) == (len(self.rows), len(self.header)) else None
-        )
+        return source if source and (len(source.rows), len(source.columns)) == (self.height, len(self.header)) else None
 
     def place_in_file(self, row: int, column: int) -> Place:
         if not (source := self.located):
@@ -89,7 +150,7 @@ class Table:
         return source.moved.get((row, column)) or (source.rows[row], source.columns[column])
 
     def _places(self, column: int) -> list[Place]:
-        return [self.place_in_file(row, column) for row in range(len(self.rows))]
+        return [self.place_in_file(row, column) for row in range(self.height)]
 
     def address(self, row: int, column: int) -> str:
         """Such as C12: in the sheet, or within the table in a document."""
@@ -99,20 +160,24 @@ class Table:
     def indents(self, column: int) -> list[int]:
         """For each row; or empty, if none is indented."""
         source = self.located
-        return [source.indents.get(place, 0) for place in self._places(column)] if source and source.indents else []
+        if not source or not source.indents or self.by_columns:
+            return []
+        return [source.indents.get(place, 0) for place in self._places(column)]
 
-    def exact_column(self, column: int) -> list[str]:
+    def exact_texts(self, column: int, shown: Texts) -> Texts:
         """With the figure behind each cell that a number format has rounded, unless the cell has been edited."""
-        source, cells = self.located, self.column(column)
+        source = self.located
         if not source or not source.exact:
-            return cells
+            return shown
+        if isinstance(source.exact, ExactColumns) and self.by_columns:
+            return source.exact.behind(source.columns[column], shown)
         found = (source.exact.get(place, ("", "")) for place in self._places(column))
-        return [exact if shown == cell and exact else cell for cell, (shown, exact) in zip(cells, found)]
+        return Texts.of(exact if own == cell and exact else cell for cell, (own, exact) in zip(shown.array, found))
 
     def merged_ranges(self, column: int) -> list[Place]:
         """For each row, where its cell or the merged range that covers it begins; or empty, if none is merged."""
         source = self.located
-        if not source or not source.merged:
+        if not source or not source.merged or self.by_columns:  # which have none in the body
             return []
         found = [source.merged.get(place) for place in self._places(column)]
         return [own or (-1 - row, column) for row, own in enumerate(found)] if any(found) else []

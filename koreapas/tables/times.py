@@ -9,6 +9,7 @@ import numpy as np
 from koreapas.tables.column import Column, Kind
 from koreapas.values.dates import ORDERS
 from koreapas.values.periods import DAY, NO_YEAR, TERM_ZERO, Grain, Period, read_period
+from koreapas.values.texts import Texts
 
 MIN_SHARE = 0.8  # of its distinct texts
 
@@ -18,6 +19,7 @@ _TIME_HEADER = re.compile(
 )
 _DAY_HEADER = re.compile(r"(?:[가-힣]{2}일|일자|날짜|date)$")
 _SERIAL, _SERIAL_OF_1970 = re.compile(r"[2-5]\d{4}"), 25569
+_ISO_MOMENT = r"^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[ T](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?$"
 _NAMELESS = re.compile(r"|구 ?분|항목")
 _PART_HEADERS = {
     Grain.MONTH: re.compile(r"(?:[가-힣]{2}[ _]?)?(?<![개년연])월(?:별|[ _]?코드)?|month"),
@@ -48,12 +50,26 @@ _SHORT_OCTOBER = re.compile(r"\d{4}\.1")
 class Times(NamedTuple):
     periods: list[Period | None]  # for each distinct text
     doubt: str = ""  # why some have none, though they are dates
+    moments: np.ndarray | None = None  # of many texts: those that were read at once. `periods` has the others
 
 
-def read_times(
-    header: str, texts: Sequence[str], sample: Sequence[str], is_leading: bool, order: str = ""
-) -> Times | None:
-    """`texts` are the column's distinct ones in order of appearance, and `header` is folded."""
+def read_times(header: str, cells: Texts, sample: Sequence[str], is_leading: bool, order: str = "") -> Times | None:
+    """`sample` is of the distinct texts, and `header` is folded."""
+    moments = _iso_moments(cells) if cells.is_many and sample and re.match(_ISO_MOMENT, sample[0]) else None
+    texts = cells.lazy_distinct if moments is None else cells.texts_at(np.flatnonzero(np.isnan(moments)))
+    times = _read(header, texts, sample, is_leading, order)
+    return times and times._replace(moments=moments)
+
+
+def _iso_moments(cells: Texts) -> np.ndarray:
+    """In seconds, as a log or a database writes them; NaN for any other text."""
+    whole = cells.series.str.replace("T", " ", literal=True).str.head(len("2024-03-01 09:30:00"))
+    padded = (whole + ":00").str.head(len("2024-03-01 09:30:00"))
+    seconds = padded.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False, cache=False).dt.epoch("s")
+    return np.where(cells.matching(_ISO_MOMENT), seconds.cast(float).to_numpy(), np.nan)
+
+
+def _read(header: str, texts: Sequence[str], sample: Sequence[str], is_leading: bool, order: str) -> Times | None:
     if not sample:
         return None
     if parts := _numbered_parts(header, texts, sample):
@@ -148,15 +164,23 @@ def _with_octobers(texts: Sequence[str]) -> Sequence[str]:
     return [f"{text}0" if _SHORT_OCTOBER.fullmatch(text) and is_october(text) else text for text in texts]
 
 
-def time_column(
-    name: str, periods: Sequence[Period | None], codes: np.ndarray, texts: Sequence[str], first_term_year: int | None
-) -> Column:
-    periods = [period and dated(period, first_term_year) for period in periods]
-    starts = np.array([period.start if period else np.nan for period in periods], dtype=float)
-    grains = np.array([period.grain if period else 0 for period in periods], dtype=np.int8)
+def time_column(name: str, times: Times, cells: Texts, first_term_year: int | None) -> Column:
+    periods = [period and dated(period, first_term_year) for period in times.periods]
+    starts = np.full(cells.count, np.nan) if times.moments is None else times.moments.copy()
+    grains, others = np.full(cells.count, Grain.SECOND, dtype=np.int8), np.isnan(starts)
+    starts[others] = [period.start if period else np.nan for period in periods]
+    grains[others] = [period.grain if period else 0 for period in periods]
     kind = Kind.DATE if (grains >= Grain.DAY).any() else Kind.PERIOD
-    written = np.array(texts, dtype=object)
-    return Column(name, kind, starts[codes], texts=written, grains=grains[codes], first_term_year=first_term_year)
+    starts, grains = starts[cells.codes], grains[cells.codes]
+    return Column(name, kind, starts, texts=cells.array, cells=cells, grains=grains, first_term_year=first_term_year)
+
+
+def column_of_periods(
+    name: str, periods: Sequence[Period | None], texts: Sequence[str], first_term_year: int | None = None
+) -> Column:
+    """With a row for each. One text may stand for several, as 3월 does."""
+    rows = Texts(list(texts), np.arange(len(texts)))
+    return time_column(name, Times(list(periods)), rows, first_term_year).changed(cells=None)
 
 
 def dated(period: Period, first_term_year: int | None) -> Period | None:

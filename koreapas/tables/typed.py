@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from koreapas.errors import KoreapasError
-from koreapas.tables.column import EXACT_FLOATS, Column, Kind, text_key
+from koreapas.tables.column import EXACT_FLOATS, Column, Kind
 from koreapas.tables.header_paths import first_term_year, header_path
 from koreapas.tables.kinds import type_column
 from koreapas.tables.lineage import Lineage
@@ -19,6 +19,7 @@ from koreapas.tables.table import Table, column_letters
 from koreapas.tables.totals.labels import Label
 from koreapas.tables.totals.names import is_total_name
 from koreapas.tables.totals.outline import Outline, find_outline
+from koreapas.tables.word_order import text_key
 
 LABEL_COLUMNS = 8  # a row's names are sought among the first so many
 SUMMED_COLUMNS = 8  # that a total is checked in
@@ -42,10 +43,22 @@ class TypedTable:
     @classmethod
     def of_columns(cls, columns: Sequence[Column], hidden: np.ndarray, keys: int | None = None) -> "TypedTable":
         names = distinct_names([column.name for column in columns])
-        return cls(names, [replace(one, name=name) for one, name in zip(columns, names)].__getitem__, hidden, keys=keys)
+        return cls(names, [one.called(name) for one, name in zip(columns, names)].__getitem__, hidden, keys=keys)
 
     def __len__(self) -> int:
         return len(self.hidden)
+
+    @cached_property
+    def is_member(self) -> np.ndarray:
+        return self.hidden == 0
+
+    @cached_property
+    def has_hidden(self) -> bool:
+        return not self.is_member.all()
+
+    def revealed(self, bits: np.ndarray | int) -> np.ndarray:
+        """`hidden`, without the bits that a condition clears."""
+        return self.hidden & ~bits if self.has_hidden else self.hidden
 
     @property
     def columns(self) -> list[Column]:
@@ -71,11 +84,18 @@ class TypedTable:
 
     def take(self, rows: np.ndarray) -> "TypedTable":
         source_rows = None if self.source_rows is None else self.source_rows[rows]
-        taken = cache(lambda place: self.column(place).take(rows))
-        return replace(self, column=taken, hidden=self.hidden[rows], source_rows=source_rows)
+        columns: dict[int, Column] = {}
+
+        def taken(place: int) -> Column:
+            if place not in columns:
+                columns[place] = self.column(place).take(rows)
+            return columns[place]
+
+        hidden = self.hidden[rows] if self.has_hidden else np.zeros(len(rows), dtype=self.hidden.dtype)
+        return TypedTable(self.names, taken, hidden, self.outline, source_rows, self.keys, self.first_term_year)
 
     def with_hidden(self, hidden: np.ndarray) -> "TypedTable":
-        return replace(self, hidden=hidden)
+        return self if hidden is self.hidden else replace(self, hidden=hidden)
 
     def with_column(self, column: Column) -> "TypedTable":
         """In place of the one of its name, or after the others."""
@@ -103,7 +123,7 @@ def distinct_names(header: Sequence[str]) -> list[str]:
 
 def type_table(table: Table) -> TypedTable:
     """The table must not be edited afterwards; `typed` is for one that may be."""
-    names, count = distinct_names(table.header), len(table.rows)
+    names, count = distinct_names(table.header), table.height
 
     @cache
     def column(place: int) -> Column:
@@ -111,7 +131,7 @@ def type_table(table: Table) -> TypedTable:
         # A row's own code names it in every respect.
         is_identifier = found.kind == Kind.CODE and len(found.words) == found.known.sum()
         reveals = -1 if is_identifier else 1 << place if place < LABEL_COLUMNS else 0
-        return replace(found, lineage=Lineage((table, int(place))), path=header_path(table, place), reveals=reveals)
+        return found.changed(lineage=Lineage((table, int(place))), path=header_path(table, place), reveals=reveals)
 
     searched = [column(place) for place in range(min(SEARCHED_COLUMNS, len(names)))] if count else []
     labels = [
@@ -131,10 +151,10 @@ def _with_unrivalled(column: Column, hidden: np.ndarray) -> Column:
     """If the one row of 세종 is called 소계 in the next column, then 세종 is enough to name it."""
     if column.reveals <= 0 or not (hidden & ~column.reveals).any():
         return column
-    values, codes = np.unique(column.as_text().values, return_inverse=True)
-    shared = np.where(np.isnan(values), 0, -1)
+    text = column.as_text()
+    codes, shared = np.where(text.known, text.values, -1).astype(int), np.append(np.full(len(text.words), -1), 0)
     np.bitwise_and.at(shared, codes, hidden)
-    return replace(column, unrivalled=shared[codes])
+    return column.changed(unrivalled=shared[codes])
 
 
 def _names_rows(column: Column) -> bool:
@@ -150,7 +170,7 @@ def summable(columns: Sequence[Column], count: int) -> tuple[np.ndarray, np.ndar
     added = [one for one in numbers if not RATE.search(one.name) and not _NOT_ADDED.search(one.name)] or numbers
     added = sorted(added, key=lambda column: -column.known.sum())[:SUMMED_COLUMNS]
     whole = [
-        np.nan_to_num(column.values * 10.0 ** (4 if column.decimals is None else column.decimals)).round()
+        (np.where(column.known, column.values, 0) * 10.0 ** (4 if column.decimals is None else column.decimals)).round()
         for column in added
     ]
     whole = [values for values in whole if np.abs(values).sum() < EXACT_FLOATS]
@@ -161,6 +181,6 @@ def summable(columns: Sequence[Column], count: int) -> tuple[np.ndarray, np.ndar
 def typed(table: Table) -> TypedTable:
     """Worked out once, and again only after the table has been edited."""
     if table.typed_copy is None or not table.typed_copy[0].is_copy_of(table):
-        copy = Table(table.header, table.rows, table.title, table.source)
+        copy = table.copy()
         table.typed_copy = copy, type_table(copy)
     return table.typed_copy[1]

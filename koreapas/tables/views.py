@@ -14,7 +14,7 @@ from koreapas.tables.header_paths import DatedName, split_period
 from koreapas.tables.lineage import Lineage
 from koreapas.tables.readers.limits import check_size
 from koreapas.tables.stated_units import UNMEASURED
-from koreapas.tables.times import time_column
+from koreapas.tables.times import column_of_periods
 from koreapas.tables.totals.labels import Label
 from koreapas.tables.totals.names import is_total_name
 from koreapas.tables.totals.outline import find_outline
@@ -66,7 +66,7 @@ def _by_period(table: TypedTable, dated: dict[int, DatedName], name: str, value:
         if place not in dated and is_total_name(header) and table.column(place).kind == Kind.NUMBER:
             measures[value][header], written[header] = place, header
     periods = [key if isinstance(key, Period) else None for key in written]
-    heads = time_column(name, periods, np.arange(len(written)), [*written.values()], table.first_term_year)
+    heads = column_of_periods(name, periods, [*written.values()], table.first_term_year)
     places = {measure: [by_period.get(key, -1) for key in written] for measure, by_period in measures.items()}
     return _reshaped(table, heads, places, [heads])
 

@@ -9,10 +9,11 @@ import locale
 import os
 import re
 import sys
-import tomllib
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
+
+import rtoml
 
 LONGEST_MESSAGE = 2000  # characters; a longer text is a user's own
 _SYSTEM_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
@@ -43,7 +44,7 @@ def terminal_language() -> Language:
 @cache
 def korean() -> dict[str, dict[str, str]]:
     """By section."""
-    return tomllib.loads((files("koreapas.translation") / "ko.toml").read_text(encoding="utf-8"))
+    return rtoml.loads((files("koreapas.translation") / "ko.toml").read_text(encoding="utf-8"))
 
 
 @cache

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal
 
 import numpy as np
 
+from koreapas.values.codes import dense_codes
 from koreapas.values.dates import ORDERS, Date, read_clock, read_date
 from koreapas.values.folding import fold
 from koreapas.values.quantities import read_quantity
@@ -83,16 +84,8 @@ def leading_values(cells: Sequence[str]) -> np.ndarray:
 
 
 def dense_index(values: np.ndarray) -> np.ndarray:
-    """Each value's place among the distinct values. On a short array, np.unique takes four times as long."""
-    ordered = np.sort(values)
-    return np.searchsorted(ordered[:-1][ordered[:-1] != ordered[1:]], values)
-
-
-def distinct_texts(cells: Iterable[str]) -> tuple[list[str], np.ndarray]:
-    """In order of appearance, and each cell's place among them."""
-    places: dict[str, int] = {}
-    codes = np.array([places.setdefault(cell, len(places)) for cell in cells])
-    return list(places), codes
+    """Each value's place among the distinct values."""
+    return dense_codes(values)[0]
 
 
 def read_column(cells: Sequence[str]) -> ColumnValues:

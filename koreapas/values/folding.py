@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("−–—‐‑‒―", "-") | dict.fromkeys("∼〜", "~") | dict.fromkeys("‘’′`", "'") | dict.fromkeys("“”", '"')
@@ -9,6 +10,7 @@ _PLAIN_MARKS = str.maketrans(
 _MARKED = re.compile(f"[{''.join(map(chr, _PLAIN_MARKS))}]")
 
 
+@lru_cache(maxsize=4096)  # a short column is folded by one rule after another
 def fold(text: str) -> str:
     """Lower case, with full-width forms, ㎞, dashes and quotes as their ASCII kin, and single spaces."""
     if not text.isascii():

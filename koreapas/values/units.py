@@ -1,6 +1,7 @@
 """Units of measure, and the one that a quantity is written in."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from koreapas.values.amounts import amount_in_digits
@@ -111,6 +112,7 @@ def written_unit(text: str) -> Unit:
     return Unit(counter[0].strip() if counter else "")
 
 
+@lru_cache(maxsize=1024)
 def stated_unit(name: str) -> Unit:
     """From a header or a title, where a scale may be part of it: 천 명 has the size 1,000."""
     return Unit(name, Unit(name).scale * written_unit(f"1{fold(name)}").size)

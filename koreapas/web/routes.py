@@ -1,5 +1,6 @@
 """The HTTP calls for programs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from threading import Lock
@@ -8,14 +9,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Form, UploadFile
 from pydantic import BaseModel
 
-from koreapas.api import run
 from koreapas.assistants.planner import Planner
 from koreapas.errors import KoreapasError
 from koreapas.loading.model import Model
 from koreapas.query.grammar import MAX_CHARACTERS
 from koreapas.query.query import Query
-from koreapas.tables.table import Table
-from koreapas.web.uploads import Upload, tables_of_uploads
+from koreapas.web.jobs import Asking, Json, Querying, Sent
+from koreapas.web.uploads import Upload
+from koreapas.web.workers import Workers
 
 MAX_QUESTIONS = 100  # in one call
 
@@ -32,13 +33,19 @@ class Files:
     header_rows: Annotated[int | None, Form(ge=0)] = None
     date_order: Annotated[str | None, Form()] = None
 
-    def tables(self) -> list[Table]:
+    def sent(self) -> Sent:
         uploads = [Upload.of(one.filename, one.file.read()) for one in self.file]
         options = {"sheet": self.sheet, "table": self.table, "header_rows": self.header_rows}
-        return tables_of_uploads(uploads, date_order=self.date_order, **options)
+        return Sent(uploads, options | {"date_order": self.date_order})
 
 
-def api_routes(model: Model, planner: Planner | None, working: Lock) -> APIRouter:
+def api_routes(model: Model, planner: Planner | None, working: Lock, workers: Workers | None) -> APIRouter:
+    def work(job: Callable[[Model], Json]) -> Json:
+        if workers:
+            return workers.run(job)
+        with working:
+            return job(model)
+
     router = APIRouter(prefix="/api", responses={"4XX": {"model": Failure, "description": "The cause, in one line."}})
 
     @router.get("/health")
@@ -54,15 +61,12 @@ def api_routes(model: Model, planner: Planner | None, working: Lock) -> APIRoute
         conversation: Annotated[bool, Form()] = False,
     ) -> list[dict[str, Any]]:
         """An answer for each question, as `koreapas ask --json` gives them."""
+        asking = Asking(files.sent(), question, decline, conversation)
+        if not planner:
+            return work(asking)
         with working:
-            tables = files.tables()
-            if conversation:
-                answers = [*map(model.conversation(tables, decline=decline).ask, question)]
-            else:
-                answers = model.ask_all(tables, question, decline=decline)
-            model.forget_tables()
-        if planner:
-            answers = [planner.second_try(one, tables, question[: at * conversation]) for at, one in enumerate(answers)]
+            tables, answers = asking.tables_and_answers(model)
+        answers = [planner.second_try(one, tables, question[: at * conversation]) for at, one in enumerate(answers)]
         return [answer.to_dict() for answer in answers]
 
     @router.post("/query")
@@ -74,8 +78,6 @@ def api_routes(model: Model, planner: Planner | None, working: Lock) -> APIRoute
             text = query if isinstance(query, str) else query.file.read(4 * MAX_CHARACTERS).decode("utf-8-sig")
         except UnicodeDecodeError:
             raise KoreapasError("the query is not UTF-8 text; save it as UTF-8") from None
-        parsed = Query.from_json(text)
-        with working:
-            return [run(files.tables(), parsed).to_dict()]
+        return work(Querying(files.sent(), Query.from_json(text)))
 
     return router

@@ -40,7 +40,7 @@ def table_view(workspace: Workspace, place: int, language: Language) -> Json:
     described = describe(table)
     letters = table.source.columns if table.source else range(len(table.header))
     return {
-        "row_count": len(table.rows),
+        "row_count": table.height,
         "columns": [
             {**column, "letter": column_letters(letter), "length": max(map(len, _sample(table, at)), default=0)}
             for at, (column, letter) in enumerate(zip(described["columns"], letters))
@@ -51,7 +51,7 @@ def table_view(workspace: Workspace, place: int, language: Language) -> Json:
 
 
 def _sample(table: Table, column: int) -> list[str]:
-    return [row[column] for row in table.rows[:100]]
+    return [row[column] for row in table.head(100)]
 
 
 def rows_view(table: Table, start: int, count: int) -> list[Json]:
@@ -61,9 +61,9 @@ def rows_view(table: Table, start: int, count: int) -> list[Json]:
         {
             "number": table.place_in_file(row, 0)[0] + 1,
             "role": Role(found.outline.roles[row]).name.lower() if found.outline and found.hidden[row] else "data",
-            "cells": [cell[:LONGEST_CELL] for cell in table.rows[row]],
+            "cells": [cell[:LONGEST_CELL] for cell in table.row(row)],
         }
-        for row in range(start, min(start + count, len(table.rows)))
+        for row in range(start, min(start + count, table.height))
     ]
 
 
@@ -127,7 +127,7 @@ def _offers(refusal: Answer) -> list[Json]:
     table = refusal.heat_map.table if refusal.heat_map else Table([], [])
     asked = squeezed(refusal.question)
     columns = [name for name in dict.fromkeys(table.header) if name and squeezed(name) not in asked]
-    cells = [word for one in typed(table).columns for word in one.words[:COMPARED_CELLS]] if table.rows else []
+    cells = [word for one in typed(table).columns for word in one.words[:COMPARED_CELLS]] if table.height else []
     return [
         {
             "word": word,

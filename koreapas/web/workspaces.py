@@ -49,7 +49,7 @@ class Workspace:
         names = {one.name for one in uploads}
         kept = [one for one in self.uploads if adds and one.name not in names]
         found = tables_of_uploads(uploads)
-        if not any(table.rows for table in found):
+        if not any(table.height for table in found):
             raise KoreapasError(f"{uploads[0].name} has no table")
         places = [at for at, table in enumerate(self.tables) if _file_of(table) in {one.name for one in kept}]
         self.header_rows = {new: self.header_rows[old] for new, old in enumerate(places) if old in self.header_rows}
@@ -74,11 +74,12 @@ class Workspace:
 
     def set_role(self, place: int, row: int, is_total: bool) -> None:
         table = self.table(place)
-        if not table.source or row >= len(table.rows):
+        if not table.source or row >= table.height:
             raise KoreapasError(f"there is no row {row}")
         totals, data = ([one for one in rows if one != row] for rows in (table.source.as_totals, table.source.as_data))
         (totals if is_total else data).append(row)
-        fresh = Table(table.header, table.rows, table.title, replace(table.source, as_totals=totals, as_data=data))
+        fresh = table.copy()
+        fresh.source = replace(table.source, as_totals=totals, as_data=data)
         self._show([fresh if one is table else one for one in self.tables])
 
     def _show(self, tables: list[Table]) -> None:
@@ -95,7 +96,7 @@ class Workspace:
         return self.turns[number]
 
     def suggestions(self, place: int) -> list[str]:
-        return suggestions(self.model, self.tables, place) if self.table(place).rows else []
+        return suggestions(self.model, self.tables, place) if self.table(place).height else []
 
     def start_afresh(self) -> None:
         self._talk = None

@@ -1,5 +1,6 @@
 """Whatever is asked of whatever table, the parser answers by a query or says why not."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -38,3 +39,16 @@ def test_a_question_of_marks_alone_is_declined():
 
 def test_the_longest_question_is_read():
     assert koreapas.ask(LEDGER, ("가온상사 토너 2024년 1월 평균 3개 이상 " * 30)[:500]).explanation
+
+
+@pytest.mark.parametrize("count", [12, 16, 17, 22, 40])
+def test_a_list_of_names_is_added_whole_or_declined(count):
+    names = [family + first + last for family in "김이" for first in "민서지현예" for last in "준윤우아호진"]
+    table = koreapas.Table(["담당자", "매출액"], [[name, 1000 + at * at] for at, name in enumerate(names * 2)])
+    model, question = koreapas.load(), f"{', '.join(names[:count])}의 매출액 합계는?"
+    answer = model.ask(table, question)
+    if count <= 16:
+        assert answer.text == str(sum(int(amount) for name, amount in table.rows if name in names[:count]))
+    else:
+        assert (answer.text, answer.reason) == (None, "too_long")
+        assert "ask it in parts" in model.ask(table, question, decline=False).warnings[0]

@@ -63,9 +63,9 @@ def test_runs_give_the_report_that_they_gave(copy):
     before = (copy / "report/tables.md").read_text(encoding="utf-8")
     cli("report", "runs/granularity", "runs/tapas", "runs/span", "--mlm", "table5.json", "--out", "report")
     now = (copy / "report/tables.md").read_text(encoding="utf-8")
-    assert [line for line in now.splitlines() if line[:1] == "|"] == [
-        line for line in before.splitlines() if line[:1] == "|"
-    ]
+    rows = [line for line in before.splitlines() if line[:1] == "|"]
+    later_rows = iter(now.splitlines())  # with newer tables between them, and newer columns after
+    assert rows and [row for row in rows if any(later.startswith(row) for later in later_rows)] == rows
 
 
 def test_an_old_run_and_a_new_one_are_seeds_of_one_system(copy):

@@ -144,7 +144,8 @@ def test_decoded_answers_match_and_are_executed(tmp_path):
             inputs, outputs.logits, outputs.logits_aggregation
         )
         answer = koreapas.load(tmp_path / str(seed)).ask(table, "what now?", decline=False)
-        assert [(cell.row, cell.column) for cell in answer.cells] == cells
+        ours = [(cell.row, cell.column) for cell in answer.cells]
+        assert ours == cells or (not cells and len(ours) == 1)  # made to answer, it gives its likeliest cell
         if cells:
             values = [int(table.rows[row][column]) for row, column in cells]
             assert answer.operation == OPERATIONS[number]

@@ -1,4 +1,11 @@
 import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import requests
@@ -106,3 +113,39 @@ def test_a_token_that_is_given_holds_on_loopback_too(tmp_path, monkeypatch):
         health = f"{address.partition('/?')[0]}/api/health"
         assert requests.get(health).status_code == 401
         assert requests.get(health, headers={"Authorization": f"Bearer {token}"}).ok
+
+
+def test_clients_at_once_each_get_their_own_answer(url):
+    with ThreadPoolExecutor(8) as pool:
+        replies = pool.map(lambda price: post(url, CSV.replace(b"35", b"%d" % price)).json(), range(100, 124))
+    assert [first["answer"] for first, _ in replies] == [*map(str, range(100, 124))]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the workers in /proc")
+def test_a_worker_that_is_killed_is_replaced_and_none_outlives_the_server():
+    def commands():
+        children = " ".join(one.read_text() for one in Path(f"/proc/{server.pid}/task").glob("*/children")).split()
+        return [Path(f"/proc/{child}/cmdline") for child in children]
+
+    def is_worker(command):
+        try:
+            return b"spawn_main" in command.read_bytes()
+        except OSError:
+            return False
+
+    command = [Path(sys.executable).parent / "koreapas", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            assert post(url, CSV).ok
+            (worker,) = filter(is_worker, commands())
+            os.kill(int(worker.parent.name), signal.SIGKILL)
+            assert "send it again" in post(url, CSV).json()["error"]
+            assert post(url, CSV).ok
+            (worker,) = filter(is_worker, commands())
+        finally:
+            server.kill()
+    deadline = time.monotonic() + 30
+    while is_worker(worker) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert not is_worker(worker)

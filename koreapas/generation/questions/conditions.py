@@ -14,8 +14,8 @@ from koreapas.query.expressions.comparisons import Between, Comparison, Sign
 from koreapas.query.expressions.references import Constant
 from koreapas.query.node import Expression, Step
 from koreapas.query.steps.rows import Filter
-from koreapas.tables.column import text_key
 from koreapas.tables.views import VALUE_NAME
+from koreapas.tables.word_order import text_key
 from koreapas.values.figures import decimal_of, plain_number
 
 MAX_KEY_LENGTH = 30

@@ -138,6 +138,8 @@ def _only_what_is_included(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _kinds_of_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
     """수당 받은 사람 몇 명 is not how many different amounts there are."""
+    if not (pieces := reading.linked.said(["몇(?:명|곳|건|군데)"])):
+        return
     counted = (
         node.of
         for step in draft.steps()
@@ -145,7 +147,7 @@ def _kinds_of_an_amount(reading: Reading, draft: Draft) -> Iterator[int]:
         if isinstance(node, Count) and node.op == "count_distinct"
     )
     if any(one.node == own and "money" in one.classes for own in counted for one in reading.profile.measures):
-        yield reading.linked.said(["몇(?:명|곳|건|군데)"])
+        yield pieces
 
 
 def _end_of_another_word(reading: Reading, draft: Draft) -> Iterator[int]:

@@ -110,7 +110,7 @@ def _share_of_one_row(reading: Reading, draft: Draft) -> Iterator[int]:
 
 def _greatest_outlay(reading: Reading, draft: Draft) -> Iterator[int]:
     """Where withdrawals are negative, the highest figure is the smallest of them."""
-    if (one := draft.plain_field) and draft.shape.startswith("top") and "money" in one.classes:
+    if (one := draft.plain_field) and draft.shape.startswith("top") and "money" in one.classes and one.span[0] < 0:
         figures = one.column.values[draft.series.selection.rows & one.column.known]
         if (
             len(figures)

@@ -47,12 +47,12 @@ class Aggregate(Expression):
             raise KoreapasError("in an aggregate step the groups come from `by`, not from `per`")
         rows = scope if scope.rows is None else scope.rows
         groups = scope.groups or rows.partition(self.per, np.ones(len(rows), dtype=bool))
-        hidden, among = rows.table.hidden, groups.ids >= 0
+        hidden, among = rows.table.hidden, groups.is_grouped
         if self.where is not None:
-            hidden = hidden & ~self.where.names(rows)
-            among &= rows.truth(self.where).check(among & (hidden == 0)).values == 1
+            hidden = rows.table.revealed(self.where.names(rows))
+            among = among & (rows.truth(self.where).check(among & (hidden == 0)).values == 1)
         column = self.reduce(rows, groups.only(rows.members(hidden, among)))
-        column = replace(column, name=self.wording(), reveals=0, unrivalled=None, origins=None, is_repeated=False)
+        column = column.changed(name=self.wording(), reveals=0, unrivalled=None, origins=None, is_repeated=False)
         return column if scope.groups else column.take(groups.ids)
 
     def wording(self) -> str:
@@ -70,10 +70,10 @@ def _reduced(scope: Scope, column: Column, groups: Groups, reduce: Callable[[Col
     """A group with a fault among its cells has that fault, and no value."""
     column = in_one_unit(column, groups)
     if column.origins is not None:  # a merged cell counts once in a group
-        firsts = Groups.of([groups.ids, column.origins], groups.ids >= 0).firsts
+        firsts = Groups.of([groups.ids, column.origins], groups.is_grouped).firsts
         groups = groups.only(np.isin(np.arange(len(column)), firsts))
-    result = reduce(column, groups.only(scope.skip_blanks(column, groups.ids >= 0)))
-    if not (column.faulty & (groups.ids >= 0)).any():
+    result = reduce(column, groups.only(scope.skip_blanks(column, groups.is_grouped)))
+    if column.faults is None or not (column.faulty & groups.is_grouped).any():
         return result
     faults = column.take(groups.only(column.faulty).firsts).faults
     assert faults is not None
@@ -107,8 +107,10 @@ def _refuse_double_count(scope: Scope, column: Column, groups: Groups) -> None:
     outline, source_rows = scope.table.outline, scope.table.source_rows
     if outline is None or source_rows is None:
         return
-    if column.is_repeated and Groups.of([groups.ids, source_rows], groups.ids >= 0).count < len(groups.rows):
+    if column.is_repeated and Groups.of([groups.ids, source_rows], groups.is_grouped).count < len(groups.rows):
         raise KoreapasError(f"unpivot has repeated the cells of {column.name}, which would count several times")
+    if outline.breakdowns is None and not outline.roles.any():
+        return
     suspects = groups.holding(outline.roles[source_rows] != Role.DATA) | (outline.breakdowns is not None)
     for group in np.flatnonzero(suspects & (groups.sizes > 1)).tolist():
         if cause := outline.double_count(source_rows[groups.rows_of(group)]):
@@ -143,7 +145,7 @@ class Correlation(Aggregate):
     def reduce(self, rows: Scope, groups: Groups) -> Column:
         pair = [in_one_unit(rows.number(part), groups).check(groups.rows) for part in (self.left, self.right)]
         for column in pair:
-            groups = groups.only(rows.skip_blanks(column, groups.ids >= 0))
+            groups = groups.only(rows.skip_blanks(column, groups.is_grouped))
         return reductions.correlation(pair[0], pair[1], groups)
 
     def noun(self) -> str:
@@ -172,7 +174,7 @@ class Count(Aggregate):
         if self.op in ("count_distinct", "count_duplicates"):
             keys = [identity(one.as_text() if one.faulty.any() else one) for one in columns]
             distinct = np.bincount(
-                groups.ids[Groups.of([groups.ids, *keys], groups.ids >= 0).firsts], None, len(counts)
+                groups.ids[Groups.of([groups.ids, *keys], groups.is_grouped).firsts], None, len(counts)
             )
             counts = distinct if self.op == "count_distinct" else counts - distinct
         return Column("", Kind.NUMBER, counts.astype(float), lineage.through(groups.members), decimals=0)

@@ -15,7 +15,8 @@ from koreapas.query.measures import aligned, derived
 from koreapas.query.node import Condition, Expression, Operand, listed, printed
 from koreapas.query.scope import Scope
 from koreapas.query.time_order import compare_times
-from koreapas.tables.column import Column, Kind, natural_order, significant, text_key
+from koreapas.tables.column import Column, Kind, significant
+from koreapas.tables.word_order import natural_order, text_key
 
 Sign = Literal["=", "!=", "<", "<=", ">", ">="]
 
@@ -43,23 +44,31 @@ class Comparison(Condition):
             holds, unsure = _TESTS[self.op](*self._keys(left, right)), np.zeros(len(left), dtype=bool)
         if not scope.groups and self.op != "=":
             for column in (left, right):
-                scope.skip_blanks(column, scope.table.hidden == 0)
-        values = np.where(left.known & right.known, holds, np.nan)
+                scope.skip_blanks(column, scope.table.is_member)
+        is_full = left.is_full and right.is_full
+        values = holds.astype(float) if is_full else np.where(left.known & right.known, holds, np.nan)
+        column = derived(self, Kind.YES_NO, values, left, right)
+        if not unsure.any():
+            return column
         cause = f"{self} fails: {left.name} has a longer period than {right.name}, which lies partly on each side"
-        return derived(self, Kind.YES_NO, values, left, right).failing(unsure, cause)
+        return column.failing(unsure, cause)
 
     def _operands(self, scope: Scope) -> tuple[Column, Column]:
         left, is_equality = scope.value(self.of), self.op in ("=", "!=")
-        if is_equality and left.faulty.any() and self._quotes_a_cell(left):
+        if is_equality and left.faults is not None and left.faulty.any() and self._quotes_a_cell(left):
             return (left := left.as_text()), Constant(self.value.wording()).like(left)
         try:
-            left, right = alike(scope, self.of, self.value)
+            if isinstance(self.value, Constant):
+                right = self.value.like(left, is_once=True)
+            else:
+                left, right = alike(scope, self.of, self.value)
         except KoreapasError:  # 합계 among years, or 미정 among prices
             if not (is_equality and self._quotes_a_cell(left)):
                 raise
             return (left := left.as_text()), Constant(self.value.wording()).like(left)
         if left.kind == right.kind == Kind.NUMBER:
-            return left, aligned(right, left)
+            right = aligned(right, left)
+            return left, right if right.faults is None else right.take(np.arange(len(left)) % max(1, len(right)))
         if left.kind == right.kind == Kind.YES_NO or (left.kind.is_time and right.kind.is_time):
             return left, right
         if is_equality and (left.kind.is_words or right.kind.is_words):
@@ -90,6 +99,8 @@ class Comparison(Condition):
         column, holds = scope.value(self.of), scope.value(self).values == 1
         if isinstance(self.value, Constant) and not holds.any():
             scope.warn(f"no row has {self.value.wording()} in {column.name}")
+        if not scope.table.has_hidden:
+            return 0
         if column.kind.is_time and (pair := self._operands(scope))[1].kind.is_time:
             holds &= column.grains == pair[1].grains  # 2019 does not name the total of its first quarter
         return column.naming(holds)

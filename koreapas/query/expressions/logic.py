@@ -59,7 +59,7 @@ class Not(Condition):
     def evaluate(self, scope: Scope) -> Column:
         column = scope.truth(self.of)
         if not scope.groups:
-            scope.skip_blanks(column, scope.table.hidden == 0)
+            scope.skip_blanks(column, scope.table.is_member)
         return derived(self, Kind.YES_NO, 1 - column.values, column)
 
     def stem(self) -> str:

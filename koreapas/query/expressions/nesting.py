@@ -9,8 +9,9 @@ from koreapas.errors import KoreapasError
 from koreapas.query.measures import derived
 from koreapas.query.node import Condition, Expression
 from koreapas.query.scope import Scope
-from koreapas.tables.column import Column, Kind, text_key
+from koreapas.tables.column import Column, Kind
 from koreapas.tables.totals.outline import Outline, Role
+from koreapas.tables.word_order import text_key
 
 
 def _nesting(scope: Scope, column: Column) -> tuple[Outline, np.ndarray, np.ndarray]:

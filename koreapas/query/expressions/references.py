@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
@@ -17,6 +17,7 @@ from koreapas.tables.combining.shelf import TableName
 from koreapas.tables.times import dated
 from koreapas.values.figures import Figure, decimal_of, read_figure
 from koreapas.values.periods import NO_YEAR, Grain, Period, read_period
+from koreapas.values.texts import Texts
 from koreapas.values.truth import read_truth
 from koreapas.values.units import Unit
 
@@ -32,7 +33,7 @@ class ColumnName(Expression):
     def evaluate(self, scope: Scope) -> Column:
         if not scope.groups or scope.rows is None:
             return scope.table.column(scope.table.place_of(self.column))
-        column, groups = scope.rows.value(self), scope.groups.only(scope.table.hidden == 0)
+        column, groups = scope.rows.value(self), scope.groups.only(scope.table.is_member)
         if groups.differing(identity(column)).any():
             raise KoreapasError("it has several values in a group; put it in `by`, or in an aggregate such as sum")
         return column.check(groups.rows).take(groups.firsts)
@@ -60,20 +61,22 @@ class Constant(Expression):
             return self._figures([self._figure().size], (Unit(),), np.zeros(len(scope), dtype=int))
         return self._text(len(scope))
 
-    def like(self, other: Column) -> Column:
-        """Of the same kind as that column, and in its unit."""
+    def like(self, other: Column, is_once: bool = False) -> Column:
+        """Of the same kind as that column, and in its unit. With `is_once`, as one row that stands for all."""
+        count = min(1, len(other)) if is_once and other.unit_of_row is None else len(other)
         if other.kind == Kind.NUMBER:
             figure = self._figure()
             units = tuple(unit if unit.name and unit.mixes_with(figure.unit) else figure.unit for unit in other.units)
             sizes = [figure.within(unit) for unit in units]
-            return self._figures(sizes, units, other.unit_places)
+            places = np.zeros(count, dtype=int) if other.unit_of_row is None else other.unit_of_row
+            return self._figures(sizes, units, places)
         if other.kind.is_time:
-            return self._time(self._period(other), len(other))
+            return self._time(self._period(other), count)
         if other.kind == Kind.YES_NO:
             if (truth := read_truth(str(self.constant))) is None:
                 raise KoreapasError(f"{other.name} holds yes and no, and {self} is neither")
-            return Column(self.wording(), Kind.YES_NO, np.full(len(other), float(truth)))
-        return self._text(len(other))
+            return Column(self.wording(), Kind.YES_NO, np.full(count, float(truth)))
+        return self._text(count)
 
     def quantity(self, count: int) -> Column:
         """As a factor or a divisor, where 10% is 0.1."""
@@ -116,7 +119,7 @@ class Constant(Expression):
         return Column(self.wording(), kind, np.full(count, float(period.start)), grains=np.full(count, period.grain))
 
     def _text(self, count: int) -> Column:
-        return Column.of_texts(self.wording(), [str(self.constant)]).take(np.zeros(count, dtype=int))
+        return Column.of_texts(self.wording(), Texts([str(self.constant)], np.zeros(count, dtype=int)))
 
     def wording(self) -> str:
         return str(self.constant)
@@ -142,7 +145,7 @@ class Named(Expression):
     name: str
 
     def evaluate(self, scope: Scope) -> Column:
-        return replace(scope.value(self.of), name=self.name)
+        return scope.value(self.of).called(self.name)
 
     def wording(self) -> str:
         return self.of.wording()
@@ -167,7 +170,7 @@ class Subquery(Expression):
 
     def evaluate(self, scope: Scope) -> Column:
         column = self.all_values(scope)
-        if (count := len(np.unique(column.order[column.known]))) != 1:
+        if (count := column.count_values()) != 1:
             raise KoreapasError(f"it gives {count or 'no'} values, where one is needed")
         return column.take(np.full(len(scope), column.known.argmax()))
 

@@ -12,7 +12,8 @@ from koreapas.query.expressions.references import Constant
 from koreapas.query.measures import derived, figures
 from koreapas.query.node import Condition, Expression
 from koreapas.query.scope import Scope
-from koreapas.tables.column import Column, Kind, text_key
+from koreapas.tables.column import Column, Kind
+from koreapas.tables.word_order import text_key
 from koreapas.values.brackets import read_bracket
 from koreapas.values.column import leading_values
 from koreapas.values.figures import decimal_of, read_figure
@@ -39,7 +40,7 @@ class TextTest(Condition):
     def names(self, scope: Scope) -> np.ndarray | int:
         """서울 in 서울특별시 and in its districts means the districts."""
         holds = scope.value(self).values == 1
-        return 0 if (holds & (scope.table.hidden == 0)).any() else scope.value(self.of).naming(holds)
+        return 0 if (holds & scope.table.is_member).any() else scope.value(self.of).naming(holds)
 
     def stem(self) -> str:
         return fill_template("{a:이} " + _STEMS[self.op], a=self.of.wording(), b=f"‘{self.value}’")

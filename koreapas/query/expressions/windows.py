@@ -12,22 +12,29 @@ from koreapas.query.measures import figures, in_one_unit, units_of
 from koreapas.query.node import Expression, each
 from koreapas.query.scope import Scope
 from koreapas.tables.column import Column, Kind
+from koreapas.values.codes import SORTED_UP_TO
 from koreapas.values.periods import Grain, months_from_epoch, shifted
 
 Order = Literal["desc", "asc"]
 
 
 def ranked(
-    scope: Scope, by: Expression, order: Order, per: tuple[Expression, ...], dense: bool
+    scope: Scope, by: Expression, order: Order, per: tuple[Expression, ...], dense: bool, up_to: int = 0
 ) -> tuple[Column, np.ndarray, np.ndarray]:
-    """The column, and the first and last place that each member shares with its equals."""
+    """The column, and the first and last place that each member shares with its equals.
+
+    With `up_to`, a row that comes after that place may have none.
+    """
     scope.require_rows()
     groups = scope.partition(per, scope.members(scope.hidden_for([scope.value(key) for key in per])))
     column = in_one_unit(scope.value(by), groups).check(groups.rows)
     if column.kind == Kind.TEXT and column.texts is not None:
         raise KoreapasError(f"{column.name} holds text, which has no rank; sort by it for its alphabetical order")
     groups = groups.only(scope.skip_blanks(column, groups.ids >= 0))
-    return column, *groups.ranks([column.order if order == "asc" else -column.order], dense)
+    key = column.order if order == "asc" else -column.order
+    if groups.count == 1 and not dense and 0 < up_to < groups.sizes[0] - SORTED_UP_TO:
+        groups = groups.only(key <= np.partition(key[groups.is_grouped], up_to - 1)[up_to - 1])
+    return column, *groups.ranks([key], dense)
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ class RowNumber(Expression):
 
     def evaluate(self, scope: Scope) -> Column:
         scope.require_rows()
-        is_member = scope.table.hidden == 0
+        is_member = scope.table.is_member
         return figures(self, np.where(is_member, is_member.cumsum(), np.nan), scope.table.naming_column, decimals=0)
 
     def wording(self) -> str:
@@ -136,8 +143,8 @@ class RunningSum(Expression):
 
     def evaluate(self, scope: Scope) -> Column:
         groups, key = _series(scope, self.by, self.per)
-        column = in_one_unit(scope.number(self.of).with_nil(), groups).check(scope.table.hidden == 0)
-        scope.skip_blanks(column, scope.table.hidden == 0)
+        column = in_one_unit(scope.number(self.of).with_nil(), groups).check(scope.table.is_member)
+        scope.skip_blanks(column, scope.table.is_member)
         scale, ordered = 10.0 ** (column.decimals or 0), groups.sorted_by(key)
         whole = np.nan_to_num(column.values if column.decimals is None else np.round(column.values * scale))
         sums = np.full(len(scope), np.nan)

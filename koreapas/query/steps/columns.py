@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from koreapas.query.expressions.aggregates import Count
-from koreapas.query.groups import Groups, listing_order
+from koreapas.query.groups import Groups
 from koreapas.query.node import Clause, Expression, Step, each, listed, printed
 from koreapas.query.scope import Scope
 from koreapas.tables.column import Column
@@ -51,7 +51,7 @@ class Select(Step):
     op: Literal["select"] = "select"
 
     def apply(self, scope: Scope) -> TypedTable:
-        is_member = scope.table.hidden == 0
+        is_member = scope.table.is_member
         table = scope.table.with_only([_as_written(scope.value(one), is_member) for one in self.columns])
         keys = scope.table.keys or 0
         keeps_keys = 0 < keys < len(table.names) and table.names[:keys] == scope.table.names[:keys]
@@ -64,18 +64,20 @@ class Select(Step):
 def _grouped(scope: Scope, by: tuple[Expression, ...], values: tuple[Expression, ...]) -> TypedTable:
     keys = [scope.value(key) for key in by]
     hidden = scope.hidden_for(keys)
+    is_member = scope.table.is_member if hidden is scope.table.hidden else hidden == 0
     is_keyed = np.ones(len(scope), dtype=bool)
     for key in keys:
-        scope.skip_blanks(key.check(hidden == 0), is_keyed & (hidden == 0))
+        scope.skip_blanks(key.check(is_member), is_keyed & is_member)
         is_keyed &= key.known
     # A total stays in its group, where a `where` may name it, but makes no group of its own.
-    groups = Groups.of([listing_order(key) for key in keys], is_keyed)
-    has_members = groups.holding(hidden == 0) | (not keys)
-    rows = scope.on(scope.table.with_hidden(hidden)) if (hidden != scope.table.hidden).any() else scope
-    rows.members(among=is_keyed & ~np.append(has_members, True)[groups.ids])
-    numbers = np.append(np.where(has_members, has_members.cumsum() - 1, -1), -1)
-    groups = Groups(numbers[groups.ids], int(has_members.sum()))
-    within, firsts = rows.grouped(groups), groups.only(hidden == 0).firsts
+    groups = Groups(*keys[0].listed) if len(keys) == 1 else Groups.of([key.listed[0] for key in keys], is_keyed)
+    rows = scope if hidden is scope.table.hidden else scope.on(scope.table.with_hidden(hidden))
+    if keys and not is_member.all():
+        has_members = groups.holding(is_member)
+        rows.members(among=is_keyed & ~np.append(has_members, True)[groups.ids])
+        numbers = np.append(np.where(has_members, has_members.cumsum() - 1, -1), -1)
+        groups = groups if has_members.all() else Groups(numbers[groups.ids], int(has_members.sum()))
+    within, firsts = rows.grouped(groups), groups.only(is_member).firsts
     columns = [*(key.take(firsts) for key in keys), *(within.value(value) for value in values)]
     return TypedTable.of_columns(columns, np.zeros(groups.count, dtype=np.int64), keys=len(keys))
 

@@ -23,9 +23,8 @@ class Filter(Step):
     op: Literal["filter"] = "filter"
 
     def apply(self, scope: Scope) -> TypedTable:
-        hidden = scope.table.hidden & ~self.where.names(scope)
-        holds = scope.truth(self.where).check(hidden == 0).values == 1
-        return scope.table.with_hidden(hidden).take(np.flatnonzero(holds))
+        table = scope.table.with_hidden(scope.table.revealed(self.where.names(scope)))
+        return table.take(np.flatnonzero(scope.truth(self.where).check(table.is_member).values == 1))
 
     def clause(self) -> Clause:
         return Clause.choosing(f"{adnominal(self.where.stem())} 행")
@@ -70,11 +69,11 @@ class Top(Step):
     def apply(self, scope: Scope) -> TypedTable:
         if self.count < 1 or self.place < 1:
             raise KoreapasError("places and counts start at 1")
-        column, first, last = ranked(scope, self.by, self.order, self.per, self.dense)
+        column, first, last = ranked(scope, self.by, self.order, self.per, self.dense, self.place + self.count - 1)
         kept = scope.partition(self.per, (last >= self.place) & (first < self.place + self.count))
         if kept.sizes.max(initial=0) > self.count:
             scope.warn(f"{column.name} has a tie, so {kept.sizes.max():,} rows share {self.count:,} of the places")
-        return scope.table.with_hidden(np.zeros_like(scope.table.hidden)).take(kept.sorted_by(first))
+        return scope.table.with_hidden(scope.table.revealed(-1)).take(kept.sorted_by(first))
 
     def clause(self) -> Clause:
         adjective = "큰" if self.order == "desc" else "작은"

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from koreapas.answers.answer import Alternative, Answer, Cell
+from koreapas.answers.answer import Alternative, Answer
+from koreapas.answers.cells import Cell
 from koreapas.answers.places import place_of
 from koreapas.systems.answering.decoding import Decoded
 from koreapas.tables.stated_units import unit_of

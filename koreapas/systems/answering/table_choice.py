@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.language.search import search
@@ -19,6 +18,9 @@ def likely_tables(question: str, tables: Sequence[IndexedTable]) -> dict[int, fl
     """
     if len(tables) == 1:
         return {0: 1.0}
+
+    import polars as pl
+
     hits = search(question, pl.concat([lines for table in tables for lines in (table.search_names, table.search_rows)]))
     parts = np.split(hits.found, np.cumsum([1 + len(table.search_rows) for table in tables])[:-1], axis=1)
     having = np.sum([part.any(axis=1) for part in parts], axis=0)

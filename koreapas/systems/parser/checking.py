@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from koreapas.answers.answer import Alternative, Answer, Choice
+from koreapas.answers.cells import cell_at
 from koreapas.answers.items import same_items
-from koreapas.answers.of_result import cell_at, reading_warnings, unread_warnings
+from koreapas.answers.of_result import reading_warnings, unread_warnings
 from koreapas.answers.operations import OPERATIONS
 from koreapas.datasets.example import Example
 from koreapas.encoding.indexed_table import IndexedTable
@@ -66,7 +67,7 @@ class Checked:
         support = sum(one.if_forced for one in decision.options if same_items(one.candidate.items, given))
         if parse.harm.max() >= limits.lacking and unread_words(parse):
             return decision.refusal()
-        if len(decision.by_table) > 1 or decision.lacks_a_file:
+        if len(decision.by_table) > 1 or decision.lacks_a_file or decision.is_past_budget:
             return decision.refusal()
         if not best or support >= limits.plausible:
             return None

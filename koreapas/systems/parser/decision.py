@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from koreapas.answers.answer import Alternative, Answer
+from koreapas.answers.cells import cell_at
 from koreapas.answers.heat_map import HeatMap
-from koreapas.answers.of_result import answer_of, cell_at
+from koreapas.answers.of_result import answer_of
 from koreapas.answers.places import place_of
 from koreapas.answers.scoring import log_odds, sigmoid
 from koreapas.parsing.contexts import context_after
@@ -33,6 +34,7 @@ ANSWERABLE_WEIGHT = 2.5
 EQUALLY_LIKELY = 0.6  # of the best table's probability of a reading, from which another fits as well
 HEADER_WEIGHT = 2.0  # of a header that the question has whole, beside one that it has nothing of
 LETTER_WEIGHT = 1.7  # in a table's log-odds, of each letter of the question that it accounts for
+PAST_BUDGET = "the question has more names and conditions than can be weighed at once; ask it in parts"
 
 
 class Option(NamedTuple):
@@ -139,6 +141,11 @@ class Decision:
             file.cause in one.candidate.fault for one in first for file in one.parse.reading.profile.unread_files
         )
 
+    @property
+    def is_past_budget(self) -> bool:
+        parses = [self.likeliest_parse, *(one.parse for one in self.options[:1])]
+        return any(parse.reading.past_budget for parse in parses)
+
     def best(self, threshold: float | None) -> Option | None:
         """With no threshold, whatever has items and would be meant if every word were understood."""
         if threshold is None:
@@ -146,7 +153,7 @@ class Decision:
                 (one for one in self.options if one.candidate.items), key=lambda one: one.if_forced, default=None
             )
         sure = next((one for one in self.options[:1] if one.candidate.items and one.confidence >= threshold), None)
-        return None if sure is None or len(self.by_table) > 1 else sure
+        return None if sure is None or len(self.by_table) > 1 or self.is_past_budget else sure
 
     def memory(self, threshold: float | None) -> Memory | None:
         if not (best := self.best(threshold)):
@@ -178,6 +185,7 @@ class Decision:
         result = replace(result, query=replace(result.query, table=option.place))
         answer = answer_of(result, option.tables, self.question, option.confidence)
         assumptions = [atom.assumption for atom in option.candidate.draft.series.origin.atoms if atom.assumption]
+        assumptions += [PAST_BUDGET] * self.is_past_budget
         return replace(answer, warnings=[*dict.fromkeys(assumptions), *answer.warnings])
 
     def _alternative(self, option: Option) -> Alternative:
@@ -192,6 +200,9 @@ class Decision:
         heat_map = HeatMap.of_cells(parse.reading.profile.table, [], 0.0)
         confidence = first.confidence if first and first.candidate.items else 0.0
         blank = Answer(self.question, None, [], confidence, heat_map=heat_map)
+        if self.is_past_budget:
+            explanation = "질문에 든 이름과 조건이 한 번에 따질 수 있는 수보다 많습니다. 나누어 물어 주세요."
+            return replace(blank, reason="too_long", explanation=explanation)
         if first and (context := first.parse.reading.context) and leans_on_a_gap(context, first.candidate.draft):
             explanation = (
                 "바로 앞 질문에 답하지 못해 무엇을 이어서 묻는지 알 수 없습니다. 조건을 모두 넣어 다시 물어 주세요."

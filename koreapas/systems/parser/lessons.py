@@ -25,7 +25,7 @@ from koreapas.query.expressions.references import ColumnName, Constant
 from koreapas.query.node import op_of
 from koreapas.query.query import Query
 from koreapas.query.result import Result
-from koreapas.tables.column import text_key
+from koreapas.tables.word_order import text_key
 
 # Operators that do the same in another way, and those that say nothing of a tree's meaning.
 _ALIKE = dict.fromkeys(["max", "min", "sort", "mode"], "top") | {"gap": "change", "-": "change"}

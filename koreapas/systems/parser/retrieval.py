@@ -3,7 +3,9 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice, zip_longest
+
+import numpy as np
 
 from koreapas.language.sentence import Sentence
 from koreapas.language.words import Words
@@ -52,6 +54,12 @@ def _described(tables: Sequence[Table]) -> tuple[set[str], set[str]]:
     names = {name for table in tables for name in (table.title, *table.header)}
     for source in (table.source for table in tables if table.source):
         names |= {*re.split(r"[/\\]", source.file)[-2:], source.sheet, source.context}
-    cells = dict.fromkeys(cell for table in tables for row in table.rows for cell in row)
+    cells = dict.fromkeys(cell for table in tables for cell in _cells(table))
     worded = (cell[:LONGEST_CELL] for cell in cells if not _FIGURE.fullmatch(cell))
     return _terms(names), _terms(islice(worded, MAX_CELLS))
+
+
+def _cells(table: Table) -> Iterable[str]:
+    """Of a long one, each column's first distinct ones."""
+    distinct = [column.texts_at(np.arange(min(column.count, MAX_CELLS))) for column in table.by_columns]
+    return chain.from_iterable(zip_longest(*distinct, fillvalue="") if distinct else table.rows)

@@ -53,7 +53,7 @@ def _abilities(_: Blueprint) -> Abilities:
     return Abilities(computes=True)
 
 
-_PROGRAMS = System(
+PROGRAMS = System(
     name="programs_alone",
     kind="programs_alone",
     layout=ProgramLayout,
@@ -62,7 +62,7 @@ _PROGRAMS = System(
     is_retired=True,
     answering=Answering(_abilities, decode=_decode),
 )
-_SURFACE = replace(
+SURFACE_WITH_PROGRAMS = replace(
     SURFACE,
     name="surface_with_programs",
     kind="surface_with_programs",
@@ -71,7 +71,8 @@ _SURFACE = replace(
     is_retired=True,
     answering=Answering(_abilities, decode=_decode_surface),
 )
-_ORDERED = replace(
-    _SURFACE, name="ordered_surface_with_programs", network="koreapas.systems.programs.head:build_ordered_surface"
+ORDERED_SURFACE_WITH_PROGRAMS = replace(
+    SURFACE_WITH_PROGRAMS,
+    name="ordered_surface_with_programs",
+    network="koreapas.systems.programs.head:build_ordered_surface",
 )
-RETIRED = {system.name: system for system in (_PROGRAMS, _SURFACE, _ORDERED)}

@@ -99,7 +99,7 @@ class Family:
 
 
 def _share_rows(one: Table, other: Table) -> bool:
-    own, theirs = ({_names_of(row) for row in table.rows[:SAMPLE_ROWS]} for table in (one, other))
+    own, theirs = ({_names_of(row) for row in table.head(SAMPLE_ROWS)} for table in (one, other))
     return len(own & theirs) > SAME_ROWS * min(len(own), len(theirs))
 
 
@@ -122,8 +122,8 @@ def family_of(tables: Mapping[int, Table]) -> Family:
     seen: dict[tuple[object, ...], list[Table]] = defaultdict(list)
     for place, table in sorted(tables.items(), key=lambda item: len(item[1].source.file if item[1].source else "")):
         stem = PurePath(table.source.file).stem if table.source else ""
-        namesakes = seen[_COPY.sub("", stem.lower()), len(table.rows), *table.rows[0]]
-        if any(table.rows == other.rows and _is_copy(table, other) for other in namesakes):
+        namesakes = seen[_COPY.sub("", stem.lower()), table.height, *table.row(0)]
+        if any(table.has_rows_of(other) and _is_copy(table, other) for other in namesakes):
             copies.append(table)
         else:
             kept[place] = table
@@ -142,7 +142,7 @@ def _is_copy(table: Table, other: Table) -> bool:
 def families_of(tables: Mapping[int, Table]) -> list[Family]:
     by_keys: dict[frozenset[str], dict[int, Table]] = defaultdict(dict)
     for place, table in tables.items():
-        if table.rows and table.header:
+        if table.height and table.header:
             by_keys[frozenset(header_of(table).keys)][place] = table
     counts = Counter(sense for keys in by_keys for sense in {*map(sense_of, keys)})
     groups: list[dict[int, Table]] = []

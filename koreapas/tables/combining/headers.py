@@ -1,15 +1,15 @@
 """Whether two tables have the same columns, in any order and with small differences in their names."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from koreapas.tables.column import text_key
 from koreapas.tables.header_paths import split_period
 from koreapas.tables.table import Table
 from koreapas.tables.totals.names import is_total_name
 from koreapas.tables.typed import distinct_names
+from koreapas.tables.word_order import text_key
 from koreapas.values.periods import Period
 from koreapas.values.units import NAMED_UNIT
 
@@ -85,9 +85,9 @@ def is_optional(key: str) -> bool:
 
 
 def _share_words(first: Table, column: int, other: Table, place: int) -> bool:
-    own, theirs = _words(first.rows, column), _words(other.rows, place)
+    own, theirs = _words(first, column), _words(other, place)
     return len(own & theirs) > max(1, SHARED_VALUES * min(len(own), len(theirs)))
 
 
-def _words(rows: Sequence[Sequence[str]], column: int) -> set[str]:
-    return {row[column] for row in rows[:SAMPLE_ROWS] if row[column][:1].isalpha()}
+def _words(table: Table, column: int) -> set[str]:
+    return {row[column] for row in table.head(SAMPLE_ROWS) if row[column][:1].isalpha()}

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from koreapas.tables.column import Column, Kind, text_key
+from koreapas.tables.column import Column, Kind
 from koreapas.tables.combining.matching import (
     PLACE_WORDS,
     bare_name,
@@ -18,6 +18,7 @@ from koreapas.tables.combining.matching import (
     words_of,
 )
 from koreapas.tables.typed import TypedTable
+from koreapas.tables.word_order import text_key
 from koreapas.values.regions import is_region
 
 SEARCHED_COLUMNS = 40

@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from koreapas.errors import KoreapasError
-from koreapas.tables.column import Column, Kind, text_key
+from koreapas.tables.column import Column, Kind
 from koreapas.tables.totals.names import is_total_name
+from koreapas.tables.word_order import text_key
 from koreapas.values.figures import plain_number
 from koreapas.values.folding import fold
 from koreapas.values.periods import Grain, truncated, without_year

@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import PurePath
 
 from koreapas.errors import KoreapasError
-from koreapas.tables.column import text_key
 from koreapas.tables.combining.families import Family, families_of, family_of
 from koreapas.tables.combining.stacking import Stacked
 from koreapas.tables.table import Table
 from koreapas.tables.typed import TypedTable, typed
+from koreapas.tables.word_order import text_key
 
 TableName = int | str | None
 
@@ -38,12 +38,12 @@ class Shelf:
     @cached_property
     def _family_at(self) -> dict[int, Family]:
         by_table = {id(table): one for one in self.families for table in (*one.tables.values(), *one.copies)}
-        return {place: by_table[id(table)] for place, table in self.tables.items() if table.rows and table.header}
+        return {place: by_table[id(table)] for place, table in self.tables.items() if table.height and table.header}
 
     def stack(self, place: int, others: Sequence[int] = ()) -> Stacked:
         """That table with those others, or with all that have its columns."""
         places = tuple(dict.fromkeys([place, *others]))
-        if empty := [at for at in places if not self.tables[at].rows]:
+        if empty := [at for at in places if not self.tables[at].height]:
             raise KoreapasError(f"table {empty[0]} has no rows")
         key = places if others else self._family_at[place]
         if key not in self._stacks:

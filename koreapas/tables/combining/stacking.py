@@ -7,16 +7,17 @@ from functools import cache, cached_property
 import numpy as np
 
 from koreapas.errors import KoreapasError
-from koreapas.tables.column import Column, Kind, text_key
+from koreapas.tables.column import Column, Kind
 from koreapas.tables.combining.families import Family
 from koreapas.tables.combining.headers import aligned, header_of, is_optional
 from koreapas.tables.combining.labels import LEVELS, Label
 from koreapas.tables.lineage import Lineage
 from koreapas.tables.table import Table, name_of
-from koreapas.tables.times import time_column
+from koreapas.tables.times import column_of_periods
 from koreapas.tables.totals.outline import Outline, Role
 from koreapas.tables.typed import LABEL_COLUMNS, TypedTable, distinct_names, summable
 from koreapas.tables.views import stacked
+from koreapas.tables.word_order import text_key
 from koreapas.values.periods import DAY, Grain, truncated, without_year
 
 _STACKED = LABEL_COLUMNS + 1  # the bit of the label columns in TypedTable.hidden
@@ -80,7 +81,7 @@ class Stacked:
         return replace(stacked(columns), name=name, path=path or (name,), reveals=reveals, unrivalled=unrivalled)
 
     def _absent(self, place: int, table: Table) -> Column:
-        blank, name = Column.of_texts("", [""] * len(table.rows)), self.names[place]
+        blank, name = Column.of_texts("", [""] * table.height), self.names[place]
         rows = np.full(len(blank), not is_optional(text_key(name)))
         return blank.failing(rows, f"{name_of(table)} has no column {name}")
 
@@ -88,7 +89,7 @@ class Stacked:
         """With a row for each table, and then for each missing file. A name is no cell, so it rests on the first."""
         label, name = self.labels[place - self.width], self.names[place]
         if label.periods:
-            column = time_column(name, label.periods, np.arange(len(label.texts)), label.texts, None)
+            column = column_of_periods(name, label.periods, label.texts)
         else:
             are_codes = all(map(str.isdecimal, label.texts))
             column = Column.of_texts(name, label.texts, Kind.CODE if are_codes else Kind.TEXT)

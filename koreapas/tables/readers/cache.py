@@ -36,6 +36,11 @@ class Entry(NamedTuple):
     tables: list[Table]
     cause: str = ""  # if it could not be read; this is not kept, since the cause may pass
 
+    @property
+    def is_worth_keeping(self) -> bool:
+        """A long table is read sooner from its own file."""
+        return not self.cause and not any(table.by_columns for table in self.tables)
+
 
 def stamp_of(path: str | Path) -> list[int]:
     """It changes whenever the file does. Where times are in whole seconds, that of a new file never repeats."""
@@ -82,7 +87,7 @@ def load_entries(file: Path) -> dict[str, Entry]:
 
 def save_entries(file: Path, entries: Mapping[str, Entry]) -> None:
     """A cache that cannot be written is no error."""
-    files = {name: (one.stamp, [*map(_record, one.tables)]) for name, one in entries.items() if not one.cause}
+    files = {name: (one.stamp, [*map(_record, one.tables)]) for name, one in entries.items() if one.is_worth_keeping}
     content = zlib.compress(json.dumps({"version": VERSION, "readers": _readers_digest(), "files": files}).encode(), 1)
     with suppress(OSError, KoreapasError):
         file.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

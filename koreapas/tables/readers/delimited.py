@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from koreapas.errors import KoreapasError
-from koreapas.files import read_text
+from koreapas.files import read_text, read_utf8
 from koreapas.tables.readers.grid import Grid, indents_of
 from koreapas.tables.readers.limits import MAX_CELL_CHARACTERS, check_size
 from koreapas.tables.readers.ragged import Columns
 from koreapas.text import tidy_all
 
 SEPARATORS = "\t;|,"  # of two that fit equally, the earlier wins: a comma may be a thousands mark
-SAMPLE_ROWS = 200
+SAMPLE_ROWS, SAMPLE_BYTES = 200, 1_000_000
+LONG_BYTES = 500_000  # from which polars repays the time that importing it takes
 MAX_WARNINGS = 3
 
 _DECLARED = re.compile(r'"?sep=(.)"?[ \t,;]*\r?\n')
@@ -25,7 +26,27 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def delimited_grids(path: Path) -> list[Grid]:
-    return [delimited_grid(path)]
+    return [(path.stat().st_size >= LONG_BYTES and _long_grid(path)) or delimited_grid(path)]
+
+
+def _long_grid(path: Path) -> Grid | None:
+    content = read_utf8(path)
+    sample = content[:SAMPLE_BYTES].decode(errors="ignore")
+    if _CONTROL.search(sample, 0, 4096) or _DECLARED.match(sample) or content.endswith((b"\x1a", b"\x00")):
+        return None
+    try:
+        separator = _separator(sample)
+        widths = Counter(map(len, islice(_reader(sample, separator), SAMPLE_ROWS)))
+    except csv.Error:
+        return None
+    if max(widths) != widths.most_common(1)[0][0]:
+        return None
+
+    from koreapas.tables.readers.long_csv import long_frame, long_grid
+
+    frame = long_frame(content, separator, max(widths))
+    del content
+    return None if frame is None else long_grid(frame, separator)
 
 
 def delimited_grid(path: Path) -> Grid:
@@ -36,7 +57,7 @@ def delimited_grid(path: Path) -> Grid:
     text = text[declared.end() :] if declared else text
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     try:
-        separator = declared[1] if declared else _separator(text[:1_000_000])
+        separator = declared[1] if declared else _separator(text[:SAMPLE_BYTES])
         rows, spanning = _records(text, separator)
     except csv.Error as error:
         raise KoreapasError(

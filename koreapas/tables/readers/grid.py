@@ -1,13 +1,17 @@
 """What every reader produces: cells where the file puts them, before any guess about their roles."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+import numpy as np
 
 from koreapas.tables.readers.limits import MAX_COLUMN_SPAN, MAX_DOCUMENT_CELLS, check_size
 from koreapas.text import tidy
+from koreapas.values.texts import Texts
 
 INDENTED_COLUMNS = 8  # further right, spaces only align figures
+HEAD_ROWS = 300  # of a long sheet, within which its title and header stand
 INDENT_WIDTH = 2  # the spaces that one level of a spreadsheet's indent, or a full-width space, counts for
 
 
@@ -39,6 +43,25 @@ class Grid:
     skipped_rows: Collection[int] = ()  # that are empty only because they are hidden
     skipped_columns: Collection[int] = ()
     warnings: list[str] = field(default_factory=list)
+    numbers: Sequence[int] = ()  # of its rows in the file, if it is an excerpt
+    # A long sheet has these in place of its rows and of `exact`. Its indents and merges all lie in its first rows.
+    columns: Sequence[Texts] = ()
+    exact_columns: dict[int, Texts] = field(default_factory=dict)  # of those with a rounded figure: all their cells
+
+    def with_rows(self, numbers: np.ndarray | None = None) -> "Grid":
+        """All of them, or an excerpt."""
+        if not self.columns:
+            return self
+        chosen = np.arange(len(self.columns[0])) if numbers is None else numbers
+        shown = [column.texts_at(column.codes[chosen]) for column in self.columns]
+        exact = {
+            (row, at): pair
+            for at, column in self.exact_columns.items()
+            for row, pair in zip(chosen.tolist(), zip(shown[at], column.texts_at(column.codes[chosen])))
+            if pair[0] != pair[1]
+        }
+        rows, excerpt = [*map(list, zip(*shown))], () if numbers is None else numbers.tolist()
+        return replace(self, rows=rows, exact=exact, numbers=excerpt, columns=(), exact_columns={})
 
 
 class SpanningCell(NamedTuple):

@@ -1,6 +1,6 @@
 """Filling the cells that people leave blank to mean "as above", and no others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from koreapas.tables.readers.lines import is_number, is_year
@@ -10,10 +10,15 @@ MIN_BLANK_SHARE = 0.25  # with fewer, the blanks are likelier to be missing valu
 
 
 def fill_groups(rows: list[list[str]]) -> None:
-    """Only leading columns can name groups, and only if a fuller column after them names the members."""
     width = min(len(rows[0]), MAX_GROUP_COLUMNS + 1) if rows else 0
-    columns = [[row[place] for row in rows] for place in range(width)]
-    starts = [False] * len(rows)  # where an outer group begins
+    for place in group_columns([[row[place] for row in rows] for place in range(width)]):
+        for above, row in pairwise(rows):
+            row[place] = row[place] or above[place]
+
+
+def group_columns(columns: Sequence[Sequence[str]]) -> Iterator[int]:
+    """Only leading columns can name groups, and only if a fuller column after them names the members."""
+    starts = [False] * len(columns[0]) if columns else []  # where an outer group begins
     for place, cells in enumerate(columns[:-1]):
         if all(cells):
             if not _is_serial(cells) and 2 * len(set(cells)) > len(cells):
@@ -25,8 +30,7 @@ def fill_groups(rows: list[list[str]]) -> None:
         # After a full column, a sparse one may well be remarks; groups show in members that recur.
         if place and all(columns[place - 1]) and len(set(members)) == len(members):
             return
-        for above, row in pairwise(rows):
-            row[place] = row[place] or above[place]
+        yield place
         starts = [bool(cell) for cell in cells]
 
 

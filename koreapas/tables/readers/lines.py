@@ -9,8 +9,8 @@ from koreapas.tables.readers.grid import Grid
 from koreapas.tables.readers.limits import check_size
 from koreapas.values.column import MISSING
 
-_NUMBER = re.compile(r"[-+△▲▽▼−(]?[$₩]?\d[\d,]*(?:\.\d+)?\)? ?%?|\d+:\d\d(?::\d\d)?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\.\d\d?)?")
+NUMBER = re.compile(r"[-+△▲▽▼−(]?[$₩]?\d[\d,]*(?:\.\d+)?\)? ?%?|\d+:\d\d(?::\d\d)?")
+YEAR = re.compile(r"(?:19|20)\d\d(?:\.\d\d?)?")
 SAMPLE_LINES = 30
 
 
@@ -58,8 +58,9 @@ def read_lines(grid: Grid) -> list[Line]:
         above = next((row for row in range(number - 1, before, -1) if row not in grid.skipped_rows), None)
         return above is not None and not any(filled[above])
 
+    in_file = grid.numbers or range(len(own))
     return [
-        Line(number, filled[number], own[number], number > before + 1 and is_after_gap(before, number))
+        Line(in_file[number], filled[number], own[number], number > before + 1 and is_after_gap(before, number))
         for before, number in zip([len(own), *numbers], numbers)
     ]
 
@@ -71,11 +72,11 @@ def used_columns(lines: Sequence[Line]) -> list[int]:
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+    return bool(NUMBER.fullmatch(text))
 
 
 def is_year(text: str) -> bool:
-    return bool(_YEAR.fullmatch(text))
+    return bool(YEAR.fullmatch(text))
 
 
 def is_missing(text: str) -> bool:

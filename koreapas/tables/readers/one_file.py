@@ -15,6 +15,7 @@ from koreapas.tables.readers.containers import file_format
 from koreapas.tables.readers.grid import Grid
 from koreapas.tables.readers.joining import joined
 from koreapas.tables.readers.limits import check_size
+from koreapas.tables.readers.long_sheets import long_table
 from koreapas.tables.readers.structure import tables_of
 from koreapas.tables.readers.workbooks.sheets import workbook_grids
 from koreapas.tables.table import Source, Table
@@ -75,20 +76,28 @@ def _read(path: Path, sheet: str | None, header_rows: int | None) -> list[Table]
     kind = file_format(path)
     if kind == "parquet" and sheet is None:
         return [_parquet_table(path)]
-    tables = [
-        table for grid in read_grids(path, sheet) for table in tables_of(grid, str(path), header_rows, reshapes=True)
-    ]
+    tables = [table for grid in _grids(path, sheet) for table in _tables(grid, str(path), header_rows)]
     if kind not in ("delimited", *_WORKBOOKS):
         return joined([table for table in tables if not _is_box(table)])
-    if with_rows := [table for table in tables if table.rows]:  # the rest are cover sheets
+    if with_rows := [table for table in tables if table.height]:  # the rest are cover sheets
         return with_rows
     if not tables:
         raise KoreapasError("it is empty")
     return tables
 
 
+def _tables(grid: Grid, file: str, header_rows: int | None) -> list[Table]:
+    if grid.columns and (table := long_table(grid, file, header_rows)):
+        return [table]
+    return tables_of(grid.with_rows(), file, header_rows, reshapes=True)
+
+
 def read_grids(path: Path, sheet: str | None = None) -> list[Grid]:
     """Its cells as they stand, with no guess at their roles."""
+    return [grid.with_rows() for grid in _grids(path, sheet)]
+
+
+def _grids(path: Path, sheet: str | None) -> list[Grid]:
     kind = file_format(path)
     if kind in _WORKBOOKS:
         return workbook_grids(path, _reader(_WORKBOOKS[kind]), sheet)
@@ -115,5 +124,5 @@ def _parquet_table(path: Path) -> Table:
     check_size(frame.select(pl.len()).collect().item(), len(frame.collect_schema()))
     table = as_table(frame)
     # Numbered as if it were opened as a sheet, under one row of header.
-    table.source = Source(str(path), "", range(1, len(table.rows) + 1), range(len(table.header)))
+    table.source = Source(str(path), "", range(1, table.height + 1), range(len(table.header)))
     return table

@@ -101,7 +101,7 @@ def _folder_entries(folder: Path, cache: bool, options: dict[str, Any]) -> dict[
         [file for file in files if str(file) not in known or known[str(file)].stamp != stamp_of(file)], options
     )
     entries = {str(file): fresh.get(str(file)) or known[str(file)] for file in files}
-    if stored and (any(not one.cause for one in fresh.values()) or known.keys() - entries.keys()):
+    if stored and (any(one.is_worth_keeping for one in fresh.values()) or known.keys() - entries.keys()):
         save_entries(stored, entries)
     return {name: entry._replace(tables=without_answers(entry.tables)) for name, entry in entries.items()}
 

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from koreapas.tables.readers.lines import SAMPLE_LINES, is_missing, is_number
 from koreapas.tables.table import Table
+from koreapas.values.texts import Texts
 
 MIN_SAME = 0.7  # of the rows, in which two columns under one name must agree to be one
 BRACKETED = "괄호 안"
@@ -88,14 +89,23 @@ def _unfolded(table: Table) -> Table:
     )
 
 
+def may_be_reshaped(column: Texts) -> bool:
+    """By what stands anywhere in it, and not only in the first rows."""
+    if column.matching(f"^(?:{_IN_BRACKETS.pattern}|{_WITH_RATE.pattern})$").any():
+        return True
+    has_marks = column.matching(f"^(?:상동|{'|'.join(_DITTO_MARKS)})$").any()
+    return bool(has_marks and _ditto_marks(set(column.distinct), column[0]))
+
+
+def _ditto_marks(cells: set[str], first: str) -> set[str]:
+    # Among the names of towns, 상동 is one of them.
+    is_of_towns = "상동" in cells and 2 * sum(map(bool, map(_TOWN.fullmatch, cells - {"상동"}))) >= len(cells) - 1
+    return cells & (_DITTO_MARKS if is_of_towns or first == "상동" else _DITTO_MARKS | {"상동"})
+
+
 def _with_dittos(table: Table) -> Table:
     for at in range(len(table.header)):
-        cells = {row[at] for row in table.rows}
-        # Among the names of towns, 상동 is one of them.
-        is_of_towns = (
-            "상동" in cells and 2 * sum(bool(_TOWN.fullmatch(cell)) for cell in cells - {"상동"}) >= len(cells) - 1
-        )
-        marks = cells & (_DITTO_MARKS if is_of_towns or table.rows[0][at] == "상동" else _DITTO_MARKS | {"상동"})
+        marks = _ditto_marks({row[at] for row in table.rows}, table.rows[0][at])
         for above, row in zip(table.rows, table.rows[1:]) if marks else ():
             row[at] = above[at] if row[at] in marks else row[at]
     return table

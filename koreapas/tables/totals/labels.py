@@ -1,26 +1,46 @@
 """The columns that name a table's rows, and how they divide those into series."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from koreapas.tables.column import Column, Kind
-from koreapas.tables.totals.names import Claim, claim_of
-from koreapas.values.column import distinct_texts
+from koreapas.tables.totals.names import CLAIMING, OVERLAPPING, Claim, claim_of, overlapping_groups
+from koreapas.values.codes import count_distinct, dense_codes
 
 
 class Label:
     def __init__(self, place: int, column: Column, indents: Sequence[int] = ()) -> None:
         assert column.texts is not None
         self.place, self.column, self.texts, self.indents = place, column, column.texts, indents
-        self.names, self.codes = distinct_texts(self.texts)
-        self.claims = np.array([claim_of(name) for name in self.names])[self.codes]
-        self.is_blank = self.named([name for name in self.names if name in ("", "-")])
+        self.cells, self.names, self.codes = column.written, column.written.distinct, column.written.codes
+        self.claims = self._by_row({at: claim_of(name) for at, name in self.cells.found(CLAIMING).items()}, np.int8)
+        self.is_blank = self.named(["", "-"])
+        self._crosses: dict[Label, bool] = {}
 
-    def named(self, names: Iterable[str]) -> np.ndarray:
-        wanted = set(names)
-        return np.array([name in wanted for name in self.names])[self.codes]
+    def _by_row(self, by_name: Mapping[int, int], dtype: type) -> np.ndarray:
+        if not any(by_name.values()):
+            return np.zeros(len(self.codes), dtype=dtype)
+        results: np.ndarray = np.zeros(len(self.names), dtype=dtype)
+        results[[*by_name]] = [*by_name.values()]
+        return results[self.codes]
+
+    def named(self, names: Collection[str]) -> np.ndarray:
+        return self._by_row(dict.fromkeys(self.cells.places_of(names), True), bool)
+
+    def is_same_as(self, other: "Label") -> np.ndarray:
+        """The rows in which the two have the same text."""
+        few, many = sorted((self, other), key=lambda one: len(one.names))
+        if not many.cells.places_of(few.names):
+            return np.zeros(len(self.codes), dtype=bool)
+        return self.texts == other.texts
+
+    @cached_property
+    def overlapping(self) -> np.ndarray:
+        """The rows that stand for others which it also lists."""
+        is_worth_a_look = self.cells.matching(OVERLAPPING).any()
+        return self.named(overlapping_groups(self.names) if is_worth_a_look else ())
 
     @cached_property
     def is_open(self) -> np.ndarray:
@@ -29,19 +49,23 @@ class Label:
 
     @cached_property
     def makes_groups(self) -> bool:
-        return self.column.kind != Kind.DATE and np.bincount(self.codes[~self.is_blank]).max(initial=0) > 1
+        filled_names = len(self.names) - len(self.cells.places_of(["", "-"]))
+        return self.column.kind != Kind.DATE and int(np.count_nonzero(~self.is_blank)) > filled_names
 
     def crosses(self, other: "Label") -> bool:
         """Its names recur under each of the other's, as years do under regions. Districts do not."""
-        pairs = len(np.unique(self.codes * len(other.names) + other.codes))
-        return pairs >= 2 * len(self.names) and pairs >= 1.5 * len(other.names)
+        if other not in self._crosses:
+            needed = max(2 * len(self.names), 1.5 * len(other.names))
+            pairs = self.codes.astype(np.int64) * len(other.names) + other.codes
+            self._crosses[other] = len(pairs) >= needed and count_distinct(pairs) >= needed
+        return self._crosses[other]
 
 
 def combined(labels: Sequence[Label], count: int) -> np.ndarray:
     """A number for each row, the same where all those labels are."""
     codes = np.zeros(count, dtype=np.int64)
     for label in labels:
-        codes = np.unique(codes * len(label.names) + label.codes, return_inverse=True)[1]
+        codes = dense_codes(codes * len(label.names) + label.codes)[0]
     return codes
 
 

@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from koreapas.values.folding import fold
+from koreapas.values.texts import UNUSUAL_LETTER
 
 MAX_NAME_LENGTH = 40
 
@@ -15,6 +16,9 @@ class Claim(IntEnum):
     LIKELY = 2  # 전국 or 전체: a total if the table has rows that it could be the total of
     CERTAIN = 3  # 합계
 
+
+# Any name with a claim has one of these, so that a long column need not be asked name by name.
+CLAIMING = f"(?i)[계총합전]|평 *균|누적|요약|total|all|average|whole|sum|{UNUSUAL_LETTER}"
 
 _SUM = r"(?:[합총소누] ?계|총 ?합 ?계?)"
 _REMARK = r"(?: ?\([^()]*\))?:?"
@@ -43,6 +47,7 @@ _NUMBERINGS = [
         r"\(\d\d?\) ?\S", r"\([가나다라마바사아자차카타파하]\) ?\S", r"[①-⑳] ?\S", r"[□■] ?\S", r"[○ㅇ◦●] ?\S",
     )
 ]  # fmt: skip
+_ANY_NUMBERING = re.compile("|".join(style.pattern for style in _NUMBERINGS))
 _PART = re.compile(r"\(?(?:[그이] ?중 |[그이]중|of which).*|\([가-힣A-Za-z][^()]*\)")
 _BULLET = re.compile(r"(?:[-·ㆍ└ㄴ┗>_] ?)+(?=[^\d\s])")
 _NOTE = re.compile(
@@ -55,6 +60,7 @@ _PROVINCE = re.compile(
 # Other ways to divide the rows that stand beside them.
 TOWN_AND_COUNTRY = ("읍부", "면부", "동부", "읍면부", "시부", "군부")
 _REGION_GROUP = re.compile(r"비?수도권|지방|(?:\d대 ?)?(?:특·?)?광역시|기타 ?지방|\d개 ?도")
+OVERLAPPING = f"^(?:{'|'.join(TOWN_AND_COUNTRY)}|{_REGION_GROUP.pattern})$"
 
 
 @lru_cache(maxsize=65536)
@@ -80,6 +86,8 @@ def bullet_width(name: str) -> int:
 
 def numbering_of(name: str) -> int | None:
     """Which of the styles Ⅰ., 1., 가., (1) and so on it begins with."""
+    if not _ANY_NUMBERING.match(name):
+        return None
     return next((style for style, pattern in enumerate(_NUMBERINGS) if pattern.match(name)), None)
 
 

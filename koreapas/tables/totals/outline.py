@@ -15,7 +15,7 @@ import numpy as np
 
 from koreapas.tables.column import Kind
 from koreapas.tables.totals.labels import Label, has_members, series_of
-from koreapas.tables.totals.names import Claim, is_note, overlapping_groups
+from koreapas.tables.totals.names import Claim, is_note
 from koreapas.tables.totals.nesting import nested_parents
 from koreapas.tables.totals.places import places_with_districts
 from koreapas.tables.totals.sums import MIN_PATTERN, Figures, Span, possible_totals, unnamed_totals
@@ -46,7 +46,8 @@ class Outline:
     breakdowns: np.ndarray | None = None  # such as 성별 and 연령별, each of which counts everyone
 
     def mark(self, label: Label, rows: np.ndarray | int, role: Role, is_guess: bool = False) -> None:
-        rows = np.atleast_1d(rows)
+        if not len(rows := np.atleast_1d(rows)):
+            return
         is_first = self.roles[rows] == Role.DATA
         self.roles[rows] = np.where(is_first, role, np.maximum(self.roles[rows], role))
         self.names[rows] = np.where(is_first, label.texts[rows], self.names[rows])
@@ -101,8 +102,7 @@ def find_outline(labels: Sequence[Label], figures: np.ndarray, has_figure: np.nd
         spans = _mark_sums(outline, label, labels, figures, possible[label.place])
         _link(outline, label, labels, figures, spans)
     for label in labels[:-1][::-1]:
-        kinds = [name for name in label.names if name.endswith("별")]
-        if len(kinds) > 1 and label.makes_groups:
+        if label.makes_groups and len(kinds := [*label.cells.found("별$").values()]) > 1:
             outline.breakdowns = np.where(label.named(kinds), label.texts, "")
     if outline.hidden.all():  # then no row is told from another
         outline.roles[:], outline.hidden[:] = Role.DATA, 0
@@ -120,33 +120,34 @@ def _mark_named(outline: Outline, label: Label, labels: Sequence[Label]) -> np.n
         is_total[rows] = has_members(label, rows, groups, open_cells=False)
     if len(rows := np.flatnonzero(is_total & (label.claims == Claim.LIKELY))):
         is_total[rows] = has_members(label, rows, naming, open_cells=True)
-    outline.mark(label, np.flatnonzero(is_total | label.named(overlapping_groups(label.names))), Role.SUBTOTAL)
+    outline.mark(label, np.flatnonzero(is_total | label.overlapping), Role.SUBTOTAL)
 
     is_unnamed = label.is_blank if label.is_blank.mean() < 0.5 else np.zeros_like(label.is_blank)
-    return (
-        (label.claims > Claim.NONE)
-        | (is_unnamed & _has_no_other_name(label, labels))
-        | _repeats_its_group(label, labels)
-    )
+    if is_unnamed.any():
+        is_unnamed = is_unnamed & _has_no_other_name(label, labels)
+    return (label.claims > Claim.NONE) | is_unnamed | _repeats_its_group(label, labels)
 
 
 def _has_no_other_name(label: Label, labels: Sequence[Label]) -> np.ndarray:
     """The other labels only say which group, year or measure the row belongs to."""
     shared = [one for one in labels if (one.makes_groups if one.place < label.place else one.crosses(label))]
     naming = [one for one in labels if one is not label and one not in shared and one.column.kind == Kind.TEXT]
-    return np.all([np.ones_like(label.is_blank), *(one.is_open | (one.texts == label.texts) for one in naming)], axis=0)
+    return np.all([np.ones_like(label.is_blank), *(one.is_open | one.is_same_as(label) for one in naming)], axis=0)
 
 
 def _repeats_its_group(label: Label, labels: Sequence[Label]) -> np.ndarray:
     before = [one for one in labels if one.place < label.place and one.makes_groups and one.column.kind == Kind.TEXT]
-    repeats = (label.texts == before[-1].texts) & ~label.is_blank if before else np.zeros_like(label.is_blank)
-    return repeats & (repeats.mean() <= 0.5) & _has_no_other_name(label, labels)
+    repeats = label.is_same_as(before[-1]) & ~label.is_blank if before else np.zeros_like(label.is_blank)
+    return repeats & (repeats.any() and repeats.mean() <= 0.5 and _has_no_other_name(label, labels))
 
 
 def _mark_long_periods(outline: Outline, label: Label, labels: Sequence[Label]) -> None:
     """A year among its own months. Among the months of other years it is a member like them."""
     column = label.column
-    if column.grains is None or len(grains := np.unique(np.minimum(column.grains[column.known], Grain.DAY))) < 2:
+    if (
+        column.grains is None
+        or len(grains := np.flatnonzero(np.bincount(np.minimum(column.grains[column.known], Grain.DAY)))) < 2
+    ):
         return
     for rows in series_of(label, labels):
         rows = rows[column.known[rows]]
@@ -163,12 +164,10 @@ def _mark_long_periods(outline: Outline, label: Label, labels: Sequence[Label]) 
 def _mark_parts_and_notes(
     outline: Outline, label: Label, labels: Sequence[Label], figures: np.ndarray, has_figure: np.ndarray
 ) -> None:
-    is_alone = np.all(
-        [~has_figure, *(one.is_blank | (one.texts == label.texts) for one in labels if one is not label)], axis=0
-    )
-    if has_figure.any():
-        notes = [row for row in np.flatnonzero(is_alone).tolist() if is_note(label.texts[row])]
-        outline.mark(label, np.array(notes, dtype=int), Role.NOTE)
+    if has_figure.any() and len(rows := np.flatnonzero(~has_figure)):
+        for one in (one for one in labels if one is not label):
+            rows = rows[one.is_blank[rows] | (one.texts[rows] == label.texts[rows])]
+        outline.mark(label, np.array([row for row in rows.tolist() if is_note(label.texts[row])], dtype=int), Role.NOTE)
     if label.column.kind != Kind.TEXT or len(figures) > MAX_SEARCHED_ROWS or not has_figure.any():
         return
     parents = nested_parents(
@@ -190,12 +189,14 @@ def _mark_sums(
     outline: Outline, label: Label, labels: Sequence[Label], figures: np.ndarray, possible: np.ndarray
 ) -> dict[int, np.ndarray]:
     """Marks the totals that need arithmetic, and returns the rows that each covers."""
+    searches = label.column.kind == Kind.TEXT and len(figures) <= MAX_SEARCHED_ROWS and bool(figures.size)
+    if not searches and not possible.any():
+        return {}
     possible = possible & ~outline.marked(label) & figures.any(axis=1)
     if label is not labels[-1]:
         possible &= outline.roles == Role.DATA
     else:  # 전국 / 소계 is a total already, and needs no second name
         possible &= (label.claims == Claim.POSSIBLE) | (outline.roles == Role.DATA)
-    searches = label.column.kind == Kind.TEXT and len(figures) <= MAX_SEARCHED_ROWS and bool(figures.size)
     covered: dict[int, np.ndarray] = {}
 
     def accept(rows: np.ndarray, spans: dict[int, Span]) -> None:
@@ -222,10 +223,10 @@ def _link(
     outline: Outline, label: Label, labels: Sequence[Label], figures: np.ndarray, covered: dict[int, np.ndarray]
 ) -> None:
     """Gives each row its nearest total as its parent, and tells totals from subtotals."""
-    is_total = outline.marked(label) & np.isin(outline.roles, (Role.TOTAL, Role.SUBTOTAL))
+    is_total = ((outline.roles == Role.TOTAL) | (outline.roles == Role.SUBTOTAL)) & outline.marked(label)
     if not is_total.any():
         return
-    parents, is_side_by_side = outline.parents_in(label), label.named(overlapping_groups(label.names))
+    parents, is_side_by_side = outline.parents_in(label), label.overlapping
     is_nested = any(
         one.place < label.place and one.makes_groups and len(one.names) > 1 and not label.crosses(one) for one in labels
     )
@@ -242,13 +243,11 @@ def _link(
                 outline.roles[row], covered[row] = Role.SUBTOTAL if is_nested else Role.TOTAL, rows
             elif row in covered and len(covered[row]) == len(parents):
                 outline.roles[row] = Role.TOTAL
+    sizes = np.zeros(len(parents), dtype=int)
+    sizes[[*covered]] = [*map(len, covered.values())]
     for row, rows in sorted(covered.items(), key=lambda item: len(item[1])):
         # A grand total and a mean cover the same rows, and neither is within the other.
-        root = _root_of(row, parents)
-        inner = [
-            one for one in rows.tolist() if one != root and parents[one] < 0 and len(covered.get(one, ())) < len(rows)
-        ]
-        parents[inner] = row
+        parents[rows[(rows != _root_of(row, parents)) & (parents[rows] < 0) & (sizes[rows] < len(rows))]] = row
 
 
 def _root_of(row: int, parents: np.ndarray) -> int:

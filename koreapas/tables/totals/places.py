@@ -1,7 +1,6 @@
 """A list of places has each before its districts, even where rates or rounding keep them from adding up."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 
@@ -44,8 +43,9 @@ def _is_ward_of(place: str, name: str) -> bool:
 def _followed(names: Sequence[str], is_within: Callable[[str, str], bool]) -> dict[int, Span]:
     spans = {}
     for row, place in enumerate(names):
-        holds = partial(is_within, place)
-        end = next((other for other in range(row + 1, len(names)) if not holds(names[other])), len(names))
+        end = row + 1
+        while end < len(names) and is_within(place, names[end]):
+            end += 1
         if end > row + 1:
             spans[row] = Span(row + 1, end)
     return spans

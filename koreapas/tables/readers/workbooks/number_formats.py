@@ -6,6 +6,7 @@ Thousands marks are left out: they say nothing, and a program can then read the 
 import datetime
 import operator
 import re
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from koreapas.values.figures import decimal_of, read_figure
 
 MAX_SHOWN = 1e15  # beyond it Excel has no digits
 MAX_DECIMALS = 12
+PLAIN = ("", "General", "@")
 # Those that a file names only by number.
 BUILT_IN = {
     1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 17: "mmm-yy", 20: "h:mm", 21: "h:mm:ss",
@@ -53,7 +55,7 @@ def shown(value: Any, code: str) -> Shown:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Shown(_time_text(value, code))
     plain = Shown(cell_text(value))
-    if type(value) not in (int, float) or not abs(value) < MAX_SHOWN:
+    if not code or type(value) not in (int, float) or not abs(value) < MAX_SHOWN:
         return plain
     section, has_minus = _section_for(value, code)
     if section is None:
@@ -65,6 +67,27 @@ def shown(value: Any, code: str) -> Shown:
     is_plain = digits and rounded == size and (value < 0) == text.startswith("-") and "△" not in text
     exact = "" if is_plain else f"{'-' * (value < 0)}{size.normalize():f}{section.unit}"
     return Shown(text, exact) if text else plain
+
+
+def showing(code: str) -> Callable[[Any], tuple[str, str]]:
+    """As `shown`, for a column of many values. It is quick for positive ones under a format such as 0.0%."""
+    (condition, section), *others = _sections(code)
+    is_simple = section and re.fullmatch(r"#*0\.0*", f"{section.prefix}{''.join(section.whole)}.{section.decimals}")
+    if not section or not is_simple or section.prefix or "△" in code or condition or any(test for test, _ in others):
+        return lambda value: shown(value, code)
+    shift, unit, suffix = section.shift, section.unit, tidy(f"0{section.suffix}")[1:]
+    step, zeros = Decimal(1).scaleb(-len(section.decimals)), f".{section.decimals}".rstrip(".")
+
+    def show(value: Any) -> tuple[str, str]:
+        if type(value) is not float or not 0 < value < MAX_SHOWN:
+            return shown(value, code)
+        if not shift and value.is_integer():
+            return f"{int(value)}{zeros}{suffix}", ""
+        size = decimal_of(value).scaleb(shift)
+        rounded = size.quantize(step, ROUND_HALF_UP)
+        return f"{rounded:f}{suffix}", "" if rounded == size else f"{size.normalize():f}{unit}"
+
+    return show
 
 
 def _section_for(value: float, code: str) -> tuple[Section | None, bool]:
@@ -140,9 +163,7 @@ def _digits(size: Decimal, section: Section) -> str:
 
 def _time_text(value: datetime.date | datetime.time | datetime.timedelta, code: str) -> str:
     """A date is written in one way whatever its format, but no finer than that shows it."""
-    parts = {
-        token.lower().strip("[]")[:1] for token in _TOKEN.findall(code) if re.fullmatch(r"(?i)\[?[ymdhs]+]?", token)
-    }
+    parts = _time_parts(code)
     if isinstance(value, datetime.date):
         if parts and "y" in parts and not parts & {"d", "h"}:
             return value.isoformat()[: 7 if "m" in parts else 4]
@@ -152,3 +173,9 @@ def _time_text(value: datetime.date | datetime.time | datetime.timedelta, code: 
     minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
     text = f"{'-' * (value.days < 0)}{minutes // 60:0{1 if '[' in code else 2}}:{minutes % 60:02}"
     return f"{text}:{seconds:02}" if seconds or "s" in parts or not parts else text
+
+
+@lru_cache(maxsize=1024)
+def _time_parts(code: str) -> set[str]:
+    tokens = (token for token in _TOKEN.findall(code) if re.fullmatch(r"(?i)\[?[ymdhs]+]?", token))
+    return {token.lower().strip("[]")[:1] for token in tokens}

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from koreapas.tables.readers.grid import INDENT_WIDTH, INDENTED_COLUMNS, Grid, Merge, breaks_of, indents_of
+from koreapas.tables.readers.grid import HEAD_ROWS, INDENT_WIDTH, INDENTED_COLUMNS, Grid, Merge, breaks_of, indents_of
+from koreapas.tables.readers.workbooks.long_columns import long_columns
 from koreapas.tables.readers.workbooks.number_formats import Shown, shown
 from koreapas.tables.table import cell_text, column_letters
 from koreapas.text import compose, tidy
+from koreapas.values.texts import MANY
 
 NAMED = 5  # rows or columns, in a warning
 UNSAVED = "=?"  # in place of a formula with no saved value, whose own text is not known
@@ -21,6 +23,7 @@ class Sheet:
     values: list[list[Any]]  # rows may be short; a Shown stands for a value that the file has already formatted
     merges: list[Merge] = field(default_factory=list)
     formats: dict[Place, str] = field(default_factory=dict)
+    column_formats: dict[int, str] = field(default_factory=dict)  # of the cells that `formats` does not list
     indents: dict[Place, int] = field(default_factory=dict)  # in levels
     hidden_rows: set[int] = field(default_factory=set)  # by hand
     hidden_columns: set[int] = field(default_factory=set)
@@ -43,16 +46,43 @@ class Sheet:
         grid.merges = [visible for merge in self.merges if (visible := self._visible_part(merge))]
         grid.warnings = self._hide()
         grid.skipped_rows, grid.skipped_columns = self.hidden_rows, self.hidden_columns
-        grid.indents, grid.breaks = indents_of(self.values), breaks_of(self.values)
-        for place, level in self.indents.items():
-            if place[1] < INDENTED_COLUMNS and type(value := self.value(*place)) is str and value:
-                grid.indents[place] = grid.indents.get(place, 0) + INDENT_WIDTH * level
+        is_long = len(self.values) >= MANY and not self.hidden_rows
+        if not (is_long and self._fill_columns(grid)):
+            self._fill_rows(grid)
+        return grid
+
+    def _fill_rows(self, grid: Grid) -> None:
+        for at, code in self.column_formats.items():
+            for line in self.values:
+                if at < len(line) and type(line[at]) not in (str, Shown):
+                    line[at] = shown(line[at], code)
+        self._add_spacing(grid, self.values)
         for row, line in enumerate(self.values):
             grid.rows.append(
                 [tidy(cell) if type(cell) is str else _text(cell) for cell in line] if any(line) or 0 in line else []
             )
             grid.exact |= {(row, at): cell for at, cell in enumerate(line) if type(cell) is Shown and cell.exact}
-        return grid
+
+    def _fill_columns(self, grid: Grid) -> bool:
+        """Unless its body has merged or indented cells."""
+        if any(merge.bottom > HEAD_ROWS for merge in grid.merges):
+            return False
+        columns = long_columns(self.values, self.column_formats)
+        untidy = {row for column in columns for row in column.untidy_rows}
+        self._add_spacing(
+            grid, [self.values[row] if row in untidy else () for row in range(max(untidy, default=0) + 1)]
+        )
+        if not columns or any(row >= HEAD_ROWS for row, _ in grid.indents):
+            return False
+        grid.columns = [column.shown for column in columns]
+        grid.exact_columns = {at: column.exact for at, column in enumerate(columns) if column.exact}
+        return True
+
+    def _add_spacing(self, grid: Grid, rows: Sequence[Sequence[Any]]) -> None:
+        grid.indents, grid.breaks = indents_of(rows), breaks_of(rows)
+        for place, level in self.indents.items():
+            if place[1] < INDENTED_COLUMNS and type(value := self.value(*place)) is str and value:
+                grid.indents[place] = grid.indents.get(place, 0) + INDENT_WIDTH * level
 
     def _visible_part(self, merge: Merge) -> Merge | None:
         """Its text is still seen if its first row or column is hidden."""

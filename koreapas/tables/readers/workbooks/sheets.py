@@ -21,6 +21,7 @@ def workbook_grids(path: Path, read: SheetReader, sheet: str | None) -> list[Gri
         return list(dict.fromkeys([*wanted, *(name for name in names if name == metadata.SHEET)]))
 
     grids = [one.grid() for one in read(path, choose)]
+    grids = [grid.with_rows() if grid.sheet == metadata.SHEET else grid for grid in grids]
     described = [grid for grid in grids if not metadata.is_metadata(grid)]
     if not described or len(described) == len(grids):
         return grids if sheet is None else grids[:1]

@@ -16,7 +16,8 @@ from koreapas.tables.readers.containers import ENCRYPTED
 from koreapas.tables.readers.grid import Merge
 from koreapas.tables.readers.limits import MAX_COLUMNS, check_size
 from koreapas.tables.readers.markup import parse_xml
-from koreapas.tables.readers.workbooks.number_formats import BUILT_IN
+from koreapas.tables.readers.workbooks.long_xml import Thinned, thinned
+from koreapas.tables.readers.workbooks.number_formats import BUILT_IN, PLAIN
 from koreapas.tables.readers.workbooks.sheet import UNSAVED, Sheet
 from koreapas.tables.readers.workbooks.sheets import Choose
 from koreapas.tables.table import column_letters
@@ -48,13 +49,15 @@ def xlsx_sheets(path: Path, choose: Choose) -> Iterator[Sheet]:
         sheets = [one for one in workbook.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
         visible = [one.name for one in sheets if one.visible == SheetVisibleEnum.Visible]
         for name in choose([one.name for one in sheets], visible):
-            xml = parts.sheet_xml(name)
-            _check_extent(xml)
+            thin = parts.sheet_xml(name)
+            xml = thin.xml
+            _check_extent(thin)
             found = workbook.get_sheet_by_name(name)
             last_row, last_column = found.end or (0, 0)
             check_size(last_row + 1, last_column + 1)
             merges = [Merge(*first, last[0] + 1, last[1] + 1) for first, last in found.merged_cell_ranges or ()]
             sheet = Sheet(name, found.to_python(skip_empty_area=False), merges)
+            _add_column_formats(sheet, thin)
             _add_styles(sheet, xml, parts.styles)
             _add_faults(sheet, xml)
             _add_hidden(sheet, xml, b"".join([xml, *parts.tables_of(name)]))
@@ -94,12 +97,13 @@ class _Parts:
             for one in self._root(f"{folder}/_rels/{file}.rels")
         }
 
-    def sheet_xml(self, name: str) -> bytes:
+    def sheet_xml(self, name: str) -> Thinned:
         """With no prefix on its tags, and an address on each row and cell."""
         xml = self._read(self._sheets.get(name, ""))
         if prefix := _PREFIX.search(xml, 0, 4096):
             xml = xml.replace(b"<%s:" % prefix[1], b"<").replace(b"</%s:" % prefix[1], b"</")
-        return _with_addresses(xml) if _UNADDRESSED.search(xml) else xml
+        thin = thinned(xml, self.styles)
+        return Thinned(_with_addresses(xml), {}, 0) if _UNADDRESSED.search(thin.xml) else thin
 
     def tables_of(self, name: str) -> list[bytes]:
         """Ranges that were formatted as tables, which keep their own filters."""
@@ -122,19 +126,24 @@ def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1
 
 
-def _check_extent(xml: bytes) -> None:
+def _check_extent(thin: Thinned) -> None:
     """The reader allocates the whole range between a sheet's cells, however few they are."""
-    letters, rows = set(), 0
-    for cell in _FILLED_CELL.finditer(xml):
+    letters, rows = set(thin.formats), thin.last_row
+    for cell in _FILLED_CELL.finditer(thin.xml):
         letters.add(cell[1])
         rows = max(rows, int(cell[2]))
     check_size(rows, max(map(_column, letters), default=-1) + 1)
 
 
+def _add_column_formats(sheet: Sheet, thin: Thinned) -> None:
+    sheet.column_formats = {_column(letters): code for letters, code in thin.formats.items() if code not in PLAIN}
+    for letters, number in _FILLED_CELL.findall(thin.xml) if sheet.column_formats else ():
+        if _column(letters) in sheet.column_formats:
+            sheet.formats[int(number) - 1, _column(letters)] = ""
+
+
 def _add_styles(sheet: Sheet, xml: bytes, styles: list[tuple[str, int]]) -> None:
-    telling = b"|".join(
-        b"%d" % at for at, (code, indent) in enumerate(styles) if indent or code not in ("", "General", "@")
-    )
+    telling = b"|".join(b"%d" % at for at, (code, indent) in enumerate(styles) if indent or code not in PLAIN)
     styled = re.compile(_CELL + rb"""(?=[^>]*\ss=["'](%s)["'])""" % telling + _ADDRESS + rb"[^>/]*>")
     for style, letters, number in styled.findall(xml) if telling else ():
         (code, indent), place = styles[int(style)], (int(number) - 1, _column(letters))
