@@ -11,6 +11,7 @@ from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.language.lexicon import WordLists
 from koreapas.language.matching import Overlap, cell_match_channels, measure_overlap
 from koreapas.language.terms import cell_terms, question_terms, units
+from koreapas.tables.totals.names import is_total_name
 from koreapas.values.codes import distinct_texts
 from koreapas.values.column import ColumnValues
 from koreapas.values.mentions import EQUAL, find_mentions, relations
@@ -77,7 +78,8 @@ class View:
 
     @cached_property
     def is_total(self) -> np.ndarray:
-        return self.indexed.totals[self.rows]
+        """By name alone, which is what stored models have learnt it to mean."""
+        return np.array([any(map(is_total_name, row[:2])) for row in self.body])
 
     @cached_property
     def places(self) -> np.ndarray:

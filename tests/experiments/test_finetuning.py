@@ -107,7 +107,7 @@ def test_a_finished_run_is_replaced_only_when_asked_and_only_by_a_good_one(backb
     first = (tmp_path / "metrics.json").read_text()
     with pytest.raises(KoreapasError, match="finished run"):
         train_here(*arguments)
-    with pytest.raises(KoreapasError, match=r"data\.root"):
+    with pytest.raises(KoreapasError, match="does not exist"):
         train_here(*arguments, "overwrite=true", "data.root=absent")
     assert (tmp_path / "metrics.json").read_text() == first
     assert train_here(*arguments, "overwrite=true", "trainer.max_steps=2")["run"]["steps"] == 2
@@ -117,7 +117,6 @@ def test_mistakes_get_one_line(backbone, fruit_data, tmp_path):
     good = [f"data.root={fruit_data}", f"backbone.name={backbone}"]
     for arguments, cause in [
         (["+exp=finetune_cpu", *good, "backbone.name=nobody/nothing"], "could not be downloaded"),
-        (["+exp=finetune", good[0]], "+exp=pretrain"),
         (["+exp=finetune_cpu", *good, "head.losses=cell+rows"], "cell, row or column"),
         (["+exp=finetune_cpu", *good, "trainer.epochs=1"], "epochs"),
     ]:

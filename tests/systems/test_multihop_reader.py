@@ -123,5 +123,4 @@ def test_the_single_hop_baseline_rests_on_one_paragraph(backbone, data, tmp_path
     )
     found = koreapas.load(tmp_path).read("When was the director of Dusk born?", CONTEXT)
     assert len(found.facts) == 1 and found.evidence == []
-    with pytest.raises(koreapas.KoreapasError, match="give fine-tuning runs"):  # a report passes it over
-        find_variants([tmp_path])
+    assert len(find_variants([tmp_path])) == 1  # a report lists it with every other setting

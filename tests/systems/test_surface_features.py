@@ -52,6 +52,12 @@ def test_the_ends_pass_over_totals_and_follow_a_filter_or_an_ordinal(surface, qu
     assert not marks[:, :2].any()
 
 
+def test_a_total_is_known_by_its_name_alone_as_stored_models_have_learnt(surface):
+    rows = [["경기도", "123457"], ["수원시", "51234"], ["성남시", "41111"], ["고양시", "31112"], ["합계", "123457"]]
+    features = encode(surface, "인구가 가장 많은 곳은?", Table(["지역", "인구"], rows)).features
+    assert features[::2, surface.settings.features.index("row_is_total")].tolist() == [0, 0, 0, 0, 1]
+
+
 def test_respelling_adds_what_a_table_would_write():
     assert respell(read_lexicon(), "93년에 경북에서 난 둘째는?") == "93 1993년에 경상북도 경북에서 난 2 둘째는?"
 

@@ -64,8 +64,9 @@ class Sheet:
             grid.exact |= {(row, at): cell for at, cell in enumerate(line) if type(cell) is Shown and cell.exact}
 
     def _fill_columns(self, grid: Grid) -> bool:
-        """Unless its body has merged or indented cells."""
-        if any(merge.bottom > HEAD_ROWS for merge in grid.merges):
+        """Unless it is mostly empty, or its body has merged or indented cells."""
+        widths = [*map(len, self.values)]
+        if 2 * sum(widths) < len(widths) * max(widths) or any(merge.bottom > HEAD_ROWS for merge in grid.merges):
             return False
         columns = long_columns(self.values, self.column_formats)
         untidy = {row for column in columns for row in column.untidy_rows}
