@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from koreapas.language.question import Question
 from koreapas.parsing.parse import Parse
 from koreapas.parsing.parts import union
 
@@ -19,11 +20,17 @@ class Unread(NamedTuple):
 def unread_words(parse: Parse) -> Unread | None:
     question, harm = parse.reading.question, parse.harm.tolist()
     least = max(HARMFUL, NEARLY_WORST * max(harm))
-    places = [
-        place for place, chance in enumerate(harm) if chance >= least and "suffix" not in question.pieces[place].tags
-    ]
+    places = [place for place, chance in enumerate(harm) if chance >= least and not _is_an_ending(question, place)]
     if not places:
         return None
-    whole = union(question.word_around(place) for place in places)
-    names_rows = _OF_ROWS & {*parse.pieces.features[max(places, key=harm.__getitem__)]}
+    whole, worst = union(question.word_around(place) for place in places), max(places, key=harm.__getitem__)
+    named = union(link.pieces for link in parse.reading.linked.values)
+    begins_a_name = (named & question.word_around(worst)) >> worst + 1
+    names_rows = begins_a_name or _OF_ROWS & {*parse.pieces.features[worst]}
     return Unread(question.words_at(whole), "entity" if names_rows else "attribute")
+
+
+def _is_an_ending(question: Question, place: int) -> bool:
+    """The 서 of 서대전역 is none."""
+    piece, breaks = question.pieces[place], question.sentence.breaks
+    return "suffix" in piece.tags and (piece.start not in breaks or piece.end in breaks)

@@ -48,6 +48,11 @@ def test_a_model_adapted_to_a_folder_answers_or_says_what_is_missing(adapted, qu
     assert (answer.text, answer.reason) == (text, reason)
 
 
+def test_it_declines_as_readily_as_the_default_model(adapted):
+    own, default = (model.blueprint.head for model in (koreapas.load(adapted / "run"), koreapas.load()))
+    assert (own.decline_below, own.calibration) == (default.decline_below, default.calibration)
+
+
 def test_it_computes_and_follows_up(adapted):
     talk = koreapas.load(adapted / "run").conversation(koreapas.read_tables(adapted / "files/과일.csv"))
     total, average = talk.ask("판매량 합계는?"), talk.ask("그럼 평균은?")

@@ -69,6 +69,27 @@ def test_what_the_table_lacks_is_declined_by_name(table, question, word):
     assert word in " ".join(answer.unread) and word in answer.explanation and answer.reason in ("entity", "attribute")
 
 
+STATIONS = koreapas.Table(["역명", "승차"], [["대전역", "120"], ["시청역", "340"], ["강남역", "560"], ["가평역", "78"]])
+SEATS = koreapas.Table(["도서관", "좌석 수"], [["별빛도서관", "260"], ["강변도서관", "410"], ["숲속작은도서관", "48"]])
+
+
+@pytest.mark.parametrize(
+    ("table", "absent", "present"),
+    [
+        (STATIONS, "서대전역", "대전역"),
+        (STATIONS, "구시청역", "시청역"),
+        (SEATS, "달빛도서관", "별빛도서관"),
+        (SEATS, "해변도서관", "강변도서관"),
+        (SEATS, "숲속큰도서관", "숲속작은도서관"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_name_is_not_taken_for_one_that_differs_by_a_syllable_with_a_meaning_of_its_own(table, absent, present):
+    refusal, answer = (koreapas.ask(table, f"{name}의 {table.header[1]} 알려줘") for name in (absent, present))
+    assert (refusal.text, refusal.reason, refusal.unread) == (None, "entity", [absent])
+    assert answer.text == dict(table.rows)[present]
+
+
 def test_a_conversation_edits_the_query_before_or_starts_afresh():
     talk = koreapas.load().conversation(DAYCARE)
     turns = {

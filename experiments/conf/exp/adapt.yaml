@@ -9,6 +9,7 @@ backbone:
   name: default
 head:
   calibrate: false  # generated questions would make it too sure, so it keeps the backbone's calibration
+  decline_below: 0.6  # and the default model's threshold
   parser:
     searches: 1.0
 data:

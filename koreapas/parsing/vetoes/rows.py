@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from koreapas.parsing.contrasts import NAMES
 from koreapas.parsing.drafts import Draft
-from koreapas.parsing.parts import last_of, places_of, union
+from koreapas.parsing.parts import first_of, last_of, places_of, run_of, union
 from koreapas.parsing.reading import Reading
 from koreapas.parsing.restating import as_a_place
 from koreapas.tables.totals.names import is_total_name
@@ -21,6 +21,8 @@ _SET_ASIDE = re.compile(
 _MOVED = "오른|올랐던|내린|떨어진|늘어난|줄어든|(?:상승|하락|증가|감소)한"
 _AGAINST = re.compile("(?:이?랑|[와과]|하고)비교|보다|대비|에비[해하]")
 _PROVINCES = sorted({*PROVINCE_OF.values()} - {"경기"})  # which is also a game
+_LEADING_SYLLABLE = re.compile("(?![그이저각또총몇])[가-힣]")
+_WITHIN_A_NAME = re.compile("(?!의$|에)[가-힣]+")
 _DENYING = re.compile(r"(?<![가-힣])(안|못)(?= [가-힣]{1,3} [가-힣])")
 
 
@@ -37,6 +39,24 @@ def _near_misses(reading: Reading, draft: Draft) -> Iterator[int]:
                 is_name = not piece.tags or piece.text.isdecimal() or (cells & ~reading.linked.in_headers) >> place & 1
                 if is_name and piece.text.isalnum() and not (piece.text.isascii() and piece.text.isalpha()):
                     yield 1 << place
+
+
+def _other_names(reading: Reading, draft: Draft) -> Iterator[int]:
+    """서대전역 is not 대전역, nor 숲속큰도서관 숲속작은도서관, though 서 and 큰 are words of their own."""
+    question, read = reading.question, draft.state.read
+    breaks = question.sentence.breaks
+    for atom in (atom for atom in draft.series.origin.atoms if atom.kind == "value" and atom.anchor):
+        first = first_of(atom.anchor)
+        if question.pieces[first].start not in breaks:
+            before = question.pieces[first - 1]
+            is_its_start = before.start in breaks and _LEADING_SYLLABLE.fullmatch(before.text)
+            yield (1 << first - 1) & ~read if is_its_start else 0
+        last = first
+        while question.pieces[last].end not in breaks and atom.anchor >> last + 1:
+            last += 1
+        if atom.anchor >> last & 1:  # both ends of the name are in one word
+            within = places_of(run_of(first, last) & ~read)
+            yield union(1 << place for place in within if _WITHIN_A_NAME.fullmatch(question.pieces[place].text))
 
 
 def _unmet_conditions(reading: Reading, draft: Draft) -> Iterator[int]:
@@ -193,6 +213,7 @@ RULES = (
     _position_for_a_size,
     _unread_name,
     _near_misses,
+    _other_names,
     _unmet_conditions,
     _figures_of_a_header,
     _loose_nothing,
