@@ -13,6 +13,7 @@ from koreapas.datasets.korwikitq import DEV_FILE, TRAIN_FILE, read_korwikitq
 from koreapas.encoding.indexed_table import IndexedTable
 from koreapas.encoding.labels import find_label
 from koreapas.encoding.shortlist import shortlist
+from koreapas.evaluation.predicting import predict
 from koreapas.evaluation.predictions import summarise
 from koreapas.language.matching import measure_overlap
 
@@ -44,7 +45,7 @@ model = koreapas.load(options.model)
 print(f"the shortlist holds the answer's row for {100 * held / len(examples):.1f}%")
 print(f"that row matches the question better than any foreign row for {100 * np.mean(is_clear):.1f}%")
 for name, questions in (("alone", examples), ("buried", buried)):
-    predictions = model.predict(questions)
+    predictions = predict(model, questions)
     summary, clear = summarise(predictions), summarise(predictions.filter(np.array(is_clear)))
     levels = " ".join(f"{part['em']:.1f}" for part in summary["by_level"].values())
     print(f"{name:7}{summary['em']:.2f} EM; by level {levels}; {clear['em']:.2f} on those")
