@@ -27,6 +27,7 @@ MODELS = {
     "doduo_cpu": "columns",
     "multihop_cpu": "multihop",
     "sweep/one": "granularity",
+    "small/full-0": "granularity",
 }
 POPULATION = [
     ["자치구", "세대", "인구", "살인 발생", "절도 발생"],
